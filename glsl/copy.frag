@@ -1,0 +1,10 @@
+#version 330 core
+// The scene under calm water, where it cannot simply be blitted.
+
+#include "include/scene.glsl"
+
+out vec4 frag_color;
+
+void main() {
+    frag_color = to_target(scene_at(pixel_position()));
+}

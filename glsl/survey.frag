@@ -1,0 +1,36 @@
+#version 330 core
+// For one tile: the greatest height, and the steepest slope in units of the faintest that shows.
+// Tiles that are flat are not stepped, and tiles that show nothing are not shaded.
+
+#include "include/faint.glsl"
+
+uniform sampler2D field;
+
+out vec2 report;
+
+const int TILE = 8;
+
+void main() {
+    ivec2 corner = ivec2(gl_FragCoord.xy) * TILE;
+    ivec2 last = textureSize(field, 0) - 1;
+    uint peak = 0u;
+    float steepest = 0.0;
+    for (int y = 0; y < TILE; y++) {
+        vec2 here = texelFetch(field, min(corner + ivec2(0, y), last), 0).rg;
+        for (int x = 0; x < TILE; x++) {
+            ivec2 cell = corner + ivec2(x, y);
+            vec2 right = texelFetch(field, min(cell + ivec2(1, 0), last), 0).rg;
+            vec2 below = texelFetch(field, min(cell + ivec2(0, 1), last), 0).rg;
+            // Compared as bits, a NaN counts as huge on every driver.
+            uvec2 bits = floatBitsToUint(here) & 0x7fffffffu;
+            peak = max(peak, max(bits.x, bits.y));
+            // A standing wave is flat twice in each swing, but then it is moving.
+            vec2 now = vec2(right.x, below.x) - here.x;
+            vec2 change = 3.0 * (now - (vec2(right.y, below.y) - here.y));
+            steepest = max(steepest, max(dot(now, now), dot(change, change)));
+            here = right;
+        }
+    }
+    // The surface's slope spans two cells.
+    report = vec2(uintBitsToFloat(min(peak, 0x7e000000u)), 2.0 * sqrt(steepest) / faintest_slope());
+}

@@ -1,0 +1,82 @@
+#version 330 core
+// The scene seen through the water. Every term is exactly zero on flat water.
+
+#pragma parameter distortion "Distortion" 0.07 0.0 1.0 0.005
+#pragma parameter light "Light" 1.0 0.0 3.0 0.05
+#pragma parameter glints "Glints" 1.0 0.0 3.0 0.05
+#pragma parameter shading "Slope shading" 1.0 0.0 3.0 0.05
+#pragma parameter sky "Sky reflection" 1.0 0.0 3.0 0.05
+#pragma parameter caustics "Caustics" 1.0 0.0 3.0 0.05
+#pragma parameter split "Colour split" 1.0 0.0 3.0 0.05
+#pragma parameter sun "Sun direction" 325.0 0.0 360.0 1.0
+uniform float distortion, light, glints, shading, sky, caustics, split, sun;
+
+#include "include/scene.glsl"
+
+uniform sampler2D surface; // slope to the right, slope downwards, curvature, height
+uniform vec2 extent;       // the surface's width and height as lengths
+uniform float time;        // seconds; starts again every hour
+
+out vec4 frag_color;
+
+const vec3 SUN_COLOR = vec3(1.0, 0.97, 0.9);
+const vec3 SKY_COLOR = vec3(0.72, 0.85, 1.0);
+
+// Blue bends more than red. Green lies between them, which saves a third look at the scene.
+vec4 refracted(vec2 position, vec2 offset) {
+#if defined(LIGHT_IS_ZERO) || defined(SPLIT_IS_ZERO)
+    return scene_at(position + offset);
+#else
+    vec2 apart = offset * (0.035 * split * light);
+    vec4 red = scene_at(position + offset - apart), blue = scene_at(position + offset + apart);
+    return vec4(red.r, 0.5 * (red.g + blue.g), blue.b, 0.5 * (red.a + blue.a));
+#endif
+}
+
+// The sun's image, where the water leans by just the right amount. `lean` is towards the sun and
+// across it. A glint thinner than a pixel is widened and dimmed, so that it does not shimmer.
+float glint(vec2 lean) {
+    vec2 miss = (lean - vec2(0.5, 0.0)) * vec2(1.0 / 0.17, 1.0 / 0.2);
+    vec2 dx = dFdx(miss), dy = dFdy(miss);
+    float sharpness = 1.0 / min(1.0 + 1.5 * (dot(dx, dx) + dot(dy, dy)), 6.0);
+    float spot = max(1.0 - dot(miss, miss) * sharpness, 0.0);
+    return spot * spot * sharpness;
+}
+
+vec3 lit(vec4 color, vec2 slope, float curvature) {
+    vec2 to_sun = vec2(sin(radians(sun)), -cos(radians(sun)));
+    // The eye makes much of faint ripples and little more of steep ones; lean stays below 1.
+    vec2 lean = -slope * inversesqrt(dot(slope, slope) + 0.045);
+    lean = vec2(dot(lean, to_sun), dot(lean, vec2(-to_sun.y, to_sun.x)));
+    vec3 rgb = color.rgb;
+
+#ifndef CAUSTICS_IS_ZERO
+    // A crest is a lens that gathers light on the bed; a trough spreads it thinly.
+    float focus = -curvature * inversesqrt(curvature * curvature + 0.006);
+    rgb *= max(1.0 + light * caustics * focus * (0.24 + 0.14 * focus), 0.0);
+#endif
+#ifndef SHADING_IS_ZERO
+    // Shadows are a little blue, because the sky still reaches them.
+    rgb *= max(1.0 + light * shading * lean.x * vec3(0.3, 0.26, 0.2), 0.0);
+#endif
+#ifndef SKY_IS_ZERO
+    // Steeper water mirrors more, and the sky is brightest around the sun.
+    float mirrored = 0.14 * dot(lean, lean) + 0.2 * max(lean.x, 0.0);
+    rgb = mix(rgb, SKY_COLOR * (color.a * (0.8 + 0.2 * lean.x)), min(light * sky * mirrored, 1.0));
+#endif
+#ifndef GLINTS_IS_ZERO
+    rgb += SUN_COLOR * (color.a * light * glints * 0.8 * glint(lean));
+#endif
+    return rgb;
+}
+
+void main() {
+    vec2 position = pixel_position();
+    vec4 shape = texture(surface, position);
+    vec2 offset = normalize(vec3(shape.xy, 1.0)).xy * (distortion / extent);
+    vec4 color = refracted(position, offset);
+#ifndef LIGHT_IS_ZERO
+    color.rgb = lit(color, shape.xy, shape.z);
+#endif
+    frag_color = to_target(color);
+}

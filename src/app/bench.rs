@@ -1,0 +1,48 @@
+//! `oilwave bench`: how long a frame takes on this machine.
+
+use std::io::Write;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::cli::{BenchArguments, Options};
+use super::offline::{Offline, Plan, frame_count};
+
+const FPS: f64 = 60.0;
+
+pub fn run(arguments: &BenchArguments, options: &Options) -> Result<()> {
+    let seconds = arguments.take.duration.unwrap_or(8.0);
+    let frames = frame_count(seconds, FPS)?;
+    let mut offline = Offline::new(Plan::new(&arguments.take, options)?, &arguments.take, FPS, seconds)?;
+
+    // Drivers finish compiling a shader when it is first used, which is no cost of a frame.
+    offline.water.effect.input().push_drop([0.5, 0.5]);
+    offline.water.advance_water(offline.size(), 0.2)?;
+    offline.draw()?;
+    offline.water.effect.calm();
+    offline.water.rewind_input();
+    offline.gl().finish();
+
+    let mut times = Vec::new();
+    for _ in 0..frames {
+        let start = Instant::now();
+        offline.advance(1.0 / FPS)?;
+        offline.draw()?;
+        offline.gl().finish();
+        times.push(start.elapsed().as_secs_f64() * 1000.0);
+    }
+    times.sort_by(f64::total_cmp);
+    let mean = times.iter().sum::<f64>() / frames as f64;
+    let [p50, p99] = [0.5, 0.99].map(|share| times[(frames as f64 * share).ceil() as usize - 1]);
+
+    let (renderer, [width, height]) = (offline.gl().renderer(), offline.size());
+    let report = if arguments.json {
+        serde_json::json!({ "renderer": renderer, "frames": frames, "mean_ms": mean, "p50_ms": p50, "p99_ms": p99 }).to_string()
+    } else {
+        format!(
+            "{renderer}\n{frames} frames at {width}x{height}: mean {mean:.2} ms, median {p50:.2} ms, \
+             99th percentile {p99:.2} ms\nA frame at 60 Hz has 16.67 ms."
+        )
+    };
+    Ok(writeln!(std::io::stdout(), "{report}")?)
+}

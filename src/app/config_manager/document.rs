@@ -1,0 +1,105 @@
+//! A TOML document addressed by dotted keys, such as `scenes.0.fit`.
+
+use std::ops::Range;
+
+use toml_edit::{Document, DocumentMut, Item, Table, Value};
+
+pub const COMMA_ADVICE: &str = "; write decimals with a point, as in 0.5";
+pub const BACKSLASH_ADVICE: &str =
+    r"a backslash in double quotes starts an escape; write 'C:\pictures\a.png' in single quotes, or use /";
+
+/// A fault in a config, with its place.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {message}")]
+pub struct ConfigError {
+    pub place: String,
+    pub message: String,
+    pub source_line: String,
+}
+
+impl ConfigError {
+    /// A fault at byte `offset` of the file `name`.
+    pub(super) fn at(name: &str, text: &str, offset: Option<usize>, message: String) -> Self {
+        let line = offset.map(|offset| text.bytes().take(offset).filter(|&byte| byte == b'\n').count());
+        let place = line.map_or_else(|| name.to_owned(), |line| format!("{name}:{}", line + 1));
+        let source_line = line.and_then(|line| text.lines().nth(line)).unwrap_or_default().trim().to_owned();
+        Self { place, message, source_line }
+    }
+}
+
+pub fn parse(name: &str, text: &str) -> Result<DocumentMut, ConfigError> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let offset = error.span().map(|span| span.start);
+        let mut error = ConfigError::at(name, text, offset, error.message().replace('\n', "; "));
+        let value = error.source_line.split_once('=').map_or("", |(_, value)| value.trim());
+        let is_decimal_comma = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
+        if value.starts_with('"') && value.contains('\\') {
+            BACKSLASH_ADVICE.clone_into(&mut error.message);
+        } else if !value.starts_with(['[', '{', '"', '\'']) && value.as_bytes().windows(3).any(is_decimal_comma) {
+            error.message = format!("this number has a comma in it{COMMA_ADVICE}");
+        } else if value.starts_with(['“', '”', '„', '‘']) {
+            "these quotes are curly; write straight ones, as in \"toy\"".clone_into(&mut error.message);
+        }
+        error
+    })
+}
+
+/// The name under which `parent` holds `part`. Algorithms are named in any letter case.
+fn spelling(parent: &Item, part: &str) -> String {
+    let found = parent.as_table_like().filter(|table| !table.contains_key(part)).and_then(|table| {
+        table.iter().find(|(name, item)| item.is_table_like() && name.to_lowercase() == part.to_lowercase())
+    });
+    found.map_or(part, |(name, _)| name).to_owned()
+}
+
+fn child<'a>(parent: &'a Item, part: &str) -> Option<&'a Item> {
+    part.parse::<usize>().ok().and_then(|index| parent.get(index)).or_else(|| parent.get(spelling(parent, part)))
+}
+
+pub fn get<'a>(document: &'a DocumentMut, key: &str) -> Option<&'a Item> {
+    key.split('.').try_fold(document.as_item(), child)
+}
+
+/// The item at `key`, empty if it is new; `None` if the key leads through a plain value.
+fn entry<'a>(document: &'a mut DocumentMut, key: &str) -> Option<&'a mut Item> {
+    key.split('.').try_fold(document.as_item_mut(), |parent, part| {
+        if let Some(index) = part.parse::<usize>().ok().filter(|_| !parent.is_table_like()) {
+            return parent.get_mut(index);
+        }
+        if parent.is_none() {
+            let mut table = Table::new();
+            table.set_implicit(true);
+            *parent = Item::Table(table);
+        }
+        let name = spelling(parent, part);
+        parent.get_mut(name)
+    })
+}
+
+/// Sets `key`, keeping the comments around it. False if the key leads nowhere.
+pub fn set(document: &mut DocumentMut, key: &str, value: &Value) -> bool {
+    let Some(item) = entry(document, key) else { return false };
+    let mut value = value.clone();
+    if let Some(old) = item.as_value() {
+        *value.decor_mut() = old.decor().clone();
+    }
+    *item = Item::Value(value);
+    true
+}
+
+/// Removes `key`. False if it was not there.
+pub fn remove(document: &mut DocumentMut, key: &str) -> bool {
+    get(document, key).is_some() && entry(document, key).map(std::mem::take).is_some()
+}
+
+/// Where `key` is written in `text`, or else the nearest table around it.
+pub fn offset(text: &str, key: &str) -> Option<usize> {
+    let document = Document::parse(text).ok()?;
+    let (mut item, mut found): (_, Option<Range<usize>>) = (document.as_item(), None);
+    for part in key.split('.') {
+        let Some(next) = child(item, part) else { break };
+        let name = item.as_table_like().and_then(|table| table.key(part)?.span());
+        (item, found) = (next, name.or(next.span()).or(found));
+    }
+    found.map(|span| span.start)
+}

@@ -1,0 +1,97 @@
+//! `--loop`: a clip whose last frame runs into its first.
+//!
+//! The script and the rain repeat with the clip's length until the water does too, so the ripples
+//! need no fade. A scene that moves is faded, at the end, into the moments before the start.
+
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+
+use anyhow::{Context, Result};
+
+use super::check_interrupt;
+use crate::app::offline::Offline;
+
+const OVERLAP_SECONDS: f64 = 0.5;
+/// The water repeats when no height differs by more than this from one round to the next.
+const SETTLED: f32 = 1e-4;
+/// The longest-lived shipped material has forgotten its start by then.
+const MOST_STEPS: f64 = 20_000.0;
+
+/// How many of a clip's `frames` are faded.
+pub fn overlap_frames(frames: u64, fps: f64) -> u64 {
+    ((OVERLAP_SECONDS * fps).round() as u64).min(frames / 2)
+}
+
+/// The length of the loop that uses up a video of `seconds`, fade included.
+pub fn length_from(seconds: f64, fps: f64) -> f64 {
+    let frames = (seconds * fps).round() as u64;
+    (frames - overlap_frames(frames * 2 / 3, fps)).max(1) as f64 / fps
+}
+
+/// The speed nearest to `speed` at which `seconds` are a whole number of steps.
+pub fn whole_step_speed(speed: f64, seconds: f64) -> f64 {
+    let steps_at_one = seconds * crate::clock::STEPS_PER_SECOND;
+    (speed * steps_at_one).round().min((crate::Settings::SPEED.end() * steps_at_one).floor()) / steps_at_one
+}
+
+/// The frames just before the start, kept on disk.
+pub struct Overlap {
+    file: File,
+    frames: u64,
+    earlier: Vec<u8>,
+}
+
+impl Overlap {
+    /// Fades `pixels`, after which come `frames_left` more, towards the frame before the start.
+    pub fn blend(&mut self, frames_left: u64, pixels: &mut [u8]) -> Result<()> {
+        if frames_left < self.frames {
+            self.file.read_exact(&mut self.earlier)?;
+            let own = (frames_left * 256 / self.frames) as u32;
+            for (pixel, &earlier) in pixels.iter_mut().zip(&self.earlier) {
+                *pixel = ((u32::from(*pixel) * own + u32::from(earlier) * (256 - own) + 128) / 256) as u8;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Runs the water up to the start of a loop of `frames`.
+pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Result<Option<Overlap>> {
+    let steps = frames as f64 / fps * crate::clock::STEPS_PER_SECOND * offline.water.effect.settings().speed;
+    let (mut before, mut repeats) = (Vec::new(), false);
+    for _ in 0..(MOST_STEPS / steps.max(1.0)).ceil().max(2.0) as u32 {
+        run_water(offline, frames, fps)?;
+        let now = offline.water.effect.heights().values;
+        repeats = now.len() == before.len() && now.iter().zip(&before).all(|(a, b): (&f32, &f32)| (a - b).abs() < SETTLED);
+        before = now;
+        if repeats {
+            break;
+        }
+    }
+    let mut kept = None;
+    if overlap > 0 && !(repeats && offline.water.scene_is_still()) {
+        run_water(offline, frames - overlap, fps)?;
+        let cannot = "cannot keep the loop's first frames in the temporary folder";
+        let (mut file, mut earlier) = (tempfile::tempfile().context(cannot)?, vec![0; offline.target.texture.bytes()]);
+        for _ in 0..overlap {
+            check_interrupt()?;
+            offline.advance(1.0 / fps)?;
+            offline.draw()?;
+            offline.target.texture.read(&offline.gl().enter(), &mut earlier);
+            file.write_all(&earlier).context(cannot)?;
+        }
+        file.rewind()?;
+        kept = Some(Overlap { file, frames: overlap, earlier });
+    }
+    offline.water.rewind_input();
+    Ok(kept)
+}
+
+/// Runs the first `frames` of a round, unseen and with the scene held.
+fn run_water(offline: &mut Offline, frames: u64, fps: f64) -> Result<()> {
+    offline.water.rewind_input();
+    (0..frames).try_for_each(|_| {
+        check_interrupt()?;
+        offline.water.advance_water(offline.size(), 1.0 / fps)
+    })
+}

@@ -1,0 +1,104 @@
+//! What the name given to `--output` asks for.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use image::codecs::jpeg::JpegEncoder;
+use image::{ImageFormat, RgbImage};
+
+use super::staging::Staging;
+use crate::rect::Size;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Container {
+    Mp4,
+    Webm,
+    Gif,
+}
+
+/// A file name with a place for the frame's number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+impl Pattern {
+    /// Finds `%d` or `%04d`. Any other `%` is just a letter of the name.
+    fn find(name: &str) -> Option<Self> {
+        name.rmatch_indices('%').find_map(|(start, _)| {
+            let (digits, after) = name[start + 1..].split_once('d')?;
+            let digits = match digits.as_bytes() {
+                // "100%done.png" is a name.
+                [] if !after.starts_with(char::is_alphabetic) => 0,
+                [b'0', digit @ b'1'..=b'9'] | [digit @ b'1'..=b'9'] => usize::from(digit - b'0'),
+                _ => return None,
+            };
+            Some(Self { before: name[..start].to_owned(), digits, after: after.to_owned() })
+        })
+    }
+
+    pub fn name(&self, frame: u64) -> String {
+        format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Still(ImageFormat),
+    Numbered(ImageFormat, Pattern),
+    Clip(Container),
+    Raw,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub path: PathBuf,
+    pub kind: Kind,
+}
+
+impl Output {
+    pub fn new(path: PathBuf) -> Result<Self, &'static str> {
+        let picture = |format| match path.file_name().and_then(|name| Pattern::find(name.to_str()?)) {
+            Some(pattern) => Kind::Numbered(format, pattern),
+            None => Kind::Still(format),
+        };
+        let kind = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            _ if path == Path::new("-") => Kind::Raw,
+            "png" => picture(ImageFormat::Png),
+            "jpg" | "jpeg" => picture(ImageFormat::Jpeg),
+            "mp4" => Kind::Clip(Container::Mp4),
+            "webm" => Kind::Clip(Container::Webm),
+            "gif" => Kind::Clip(Container::Gif),
+            _ => return Err("end the name in .png, .jpg, .gif, .mp4 or .webm, or give - for raw RGBA"),
+        };
+        Ok(Self { path, kind })
+    }
+
+    /// Where to write until all has gone well. Numbered frames go beside that path.
+    pub(super) fn stage(&self, staging: &mut Staging, frames: u64) -> Result<PathBuf> {
+        match &self.kind {
+            Kind::Raw => Ok(PathBuf::new()),
+            Kind::Still(_) | Kind::Clip(_) => staging.reserve(&self.path),
+            Kind::Numbered(_, pattern) => {
+                let folder = self.path.parent().unwrap_or(Path::new(""));
+                std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+                staging.reserve_many(&self.path, (1..=frames).map(|frame| pattern.name(frame)))
+            }
+        }
+    }
+}
+
+/// A picture file of RGBA `pixels`, top row first.
+pub fn encode_picture(pixels: &[u8], [width, height]: Size, format: ImageFormat) -> Result<Vec<u8>> {
+    let rgb: Vec<_> = pixels.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let picture = RgbImage::from_raw(width, height, rgb.into_flattened()).context("the frame is cut short")?;
+    let mut file = Cursor::new(Vec::new());
+    match format {
+        ImageFormat::Jpeg => picture.write_with_encoder(JpegEncoder::new_with_quality(&mut file, 92))?,
+        _ => picture.write_to(&mut file, format)?,
+    }
+    Ok(file.into_inner())
+}

@@ -1,0 +1,56 @@
+//! When the next frame is due, and how much time it covers.
+
+use std::time::{Duration, Instant};
+
+use winit::window::Window;
+
+use crate::clock::STEPS_PER_SECOND;
+use crate::effect::OilWavePostProcessing;
+
+/// Frames are kept apart by us as well as by vsync, which some drivers and desktops ignore.
+pub struct Pacing {
+    interval: Duration,
+    /// When the last frame began; `None` after a sleep.
+    last_frame: Option<Instant>,
+    pub next_frame: Instant,
+}
+
+impl Pacing {
+    pub fn new(now: Instant) -> Self {
+        Self { interval: Duration::from_secs(1) / 60, last_frame: None, next_frame: now }
+    }
+
+    pub fn follow_monitor(&mut self, window: &Window) {
+        let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let hertz = f64::from(millihertz.filter(|rate| (20_000..1_000_000).contains(rate)).unwrap_or(60_000)) / 1000.0;
+        // A little fast, so that vsync sets the pace wherever it works.
+        self.interval = Duration::from_secs_f64(0.97 / hertz);
+    }
+
+    pub fn sleep(&mut self) {
+        self.last_frame = None;
+    }
+
+    /// The seconds that the frame beginning `now` covers. After a sleep that is one step, so that
+    /// the touch that ended the sleep shows; after a stall or a suspend it is a few.
+    pub fn begin_frame(&mut self, now: Instant) -> f64 {
+        self.next_frame = (self.next_frame + self.interval).clamp(now + self.interval / 2, now + self.interval);
+        let elapsed = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());
+        elapsed.unwrap_or(1.0 / STEPS_PER_SECOND).min(OilWavePostProcessing::LONGEST_FRAME)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_suspend_is_followed_by_no_burst() {
+        let start = Instant::now();
+        let mut pacing = Pacing::new(start);
+        pacing.begin_frame(start);
+        let morning = start + Duration::from_secs(8 * 3600);
+        assert_eq!(pacing.begin_frame(morning), OilWavePostProcessing::LONGEST_FRAME);
+        assert!(pacing.next_frame > morning);
+    }
+}

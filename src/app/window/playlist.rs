@@ -1,0 +1,144 @@
+//! The list of scenes, and loading them off the render thread.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use anyhow::{Result, anyhow};
+
+use crate::app::scene::{self, Loaded, Loading, Location, SceneConfig};
+use crate::app::{Waker, say};
+
+/// Why a scene is being loaded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// Its file was edited.
+    Reload,
+    /// It is next. It fades in over `fade` seconds, and may be skipped, with `skips` others after it.
+    Switch { fade: f64, skips: usize },
+}
+
+struct Request {
+    number: u64,
+    scene: SceneConfig,
+    loading: Loading,
+}
+
+pub struct Playlist {
+    /// As configured, with folders not yet opened.
+    sources: Vec<SceneConfig>,
+    pub scenes: Vec<SceneConfig>,
+    pub current: SceneConfig,
+    /// What the present scene includes, if it is a shader.
+    pub includes: Vec<PathBuf>,
+    /// The newest request, until it is answered.
+    pending: Option<(SceneConfig, Purpose)>,
+    requests_made: u64,
+    requests: Sender<Request>,
+    answers: Receiver<(u64, Result<Loaded>)>,
+    /// Scenes that have been reported broken, so that a slideshow does not fill the log.
+    reported: BTreeSet<Location>,
+}
+
+impl Playlist {
+    pub fn new(sources: Vec<SceneConfig>, wake: Waker) -> Result<Self> {
+        let (scenes, mut errors) = open_folders(&sources);
+        let Some(current) = scenes.first().cloned() else {
+            return Err(errors.pop().unwrap_or_else(|| anyhow!("there is no scene")));
+        };
+        errors.iter().for_each(|error| say(format_args!("{error:#}; skipping it")));
+
+        let ((requests, waiting), (answer, answers)) = (channel::<Request>(), channel());
+        std::thread::spawn(move || {
+            while let Ok(first) = waiting.recv() {
+                let Request { number, scene, loading } = waiting.try_iter().last().unwrap_or(first);
+                if answer.send((number, Loaded::read(&scene, loading))).is_ok() {
+                    wake();
+                }
+            }
+        });
+        let (includes, reported) = (Vec::new(), BTreeSet::new());
+        Ok(Self { sources, scenes, current, includes, pending: None, requests_made: 0, requests, answers, reported })
+    }
+
+    /// The folders that scenes come from, and the scenes that are not there yet.
+    pub fn list_paths(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().filter_map(|source| source.source.path()).filter(|path| !path.is_file())
+    }
+
+    /// The files of the present scene.
+    pub fn scene_paths(&self) -> impl Iterator<Item = &Path> {
+        self.current.paths().chain(self.includes.iter().map(PathBuf::as_path))
+    }
+
+    /// Looks in the folders again, or in new `sources`.
+    pub fn refresh(&mut self, sources: Option<Vec<SceneConfig>>) {
+        let is_new = sources.map(|sources| self.sources = sources).is_some();
+        let (scenes, errors) = open_folders(&self.sources);
+        errors.iter().filter(|_| is_new).for_each(|error| say(format_args!("{error:#}; skipping it")));
+        self.scenes = scenes;
+    }
+
+    /// Adds a file or a folder to the list, and gives the index of its first scene.
+    pub fn add(&mut self, path: &Path) -> Result<usize> {
+        let source = SceneConfig::file(path);
+        let first = scene::expand(&source)?.swap_remove(0);
+        if !self.sources.contains(&source) {
+            self.sources.push(source);
+        }
+        self.refresh(None);
+        Ok(self.index_of(&first).unwrap_or(0))
+    }
+
+    /// Where `scene` is in the list, even if its entry has been edited since.
+    pub fn index_of(&self, scene: &SceneConfig) -> Option<usize> {
+        let is_alike = |other: &SceneConfig| other.source == scene.source;
+        let exact = self.scenes.iter().position(|other| is_alike(other) && other.entry == scene.entry);
+        exact.or_else(|| self.scenes.iter().position(is_alike))
+    }
+
+    /// The index after `scene`'s or, without one, after the newest that was asked for.
+    pub fn after(&self, scene: Option<&SceneConfig>) -> usize {
+        let scene = scene.or(self.pending.as_ref().map(|(scene, _)| scene)).unwrap_or(&self.current);
+        self.index_of(scene).map_or(0, |index| (index + 1) % self.scenes.len())
+    }
+
+    pub fn pending(&self) -> Option<Purpose> {
+        self.pending.as_ref().map(|(_, purpose)| *purpose)
+    }
+
+    pub fn request(&mut self, scene: SceneConfig, purpose: Purpose, loading: Loading) {
+        self.requests_made += 1;
+        let _ = self.requests.send(Request { number: self.requests_made, scene: scene.clone(), loading });
+        self.pending = Some((scene, purpose));
+    }
+
+    /// The outcome of the newest request, once it is there.
+    pub fn answer(&mut self) -> Option<(SceneConfig, Purpose, Result<Loaded>)> {
+        let (_, outcome) = self.answers.try_iter().find(|(number, _)| *number == self.requests_made)?;
+        self.pending.take().map(|(scene, purpose)| (scene, purpose, outcome))
+    }
+
+    pub fn note_shown(&mut self, scene: SceneConfig, includes: Vec<PathBuf>) {
+        self.reported.remove(&scene.source);
+        (self.current, self.includes) = (scene, includes);
+    }
+
+    pub fn note_skipped(&mut self, scene: &SceneConfig, error: &anyhow::Error) {
+        self.reported.retain(|known| self.scenes.iter().any(|scene| scene.source == *known));
+        if self.reported.insert(scene.source.clone()) {
+            say(format_args!("{error:#}; skipping it"));
+        }
+    }
+}
+
+fn open_folders(sources: &[SceneConfig]) -> (Vec<SceneConfig>, Vec<anyhow::Error>) {
+    let (mut scenes, mut errors) = (Vec::new(), Vec::new());
+    for source in sources {
+        match scene::expand(source) {
+            Ok(found) => scenes.extend(found),
+            Err(error) => errors.push(error),
+        }
+    }
+    (scenes, errors)
+}

@@ -1,0 +1,94 @@
+//! From elapsed time to fixed steps.
+
+pub const STEPS_PER_SECOND: f64 = 60.0;
+/// A frame that ends this close to a step, in steps, ends on it. Sums of 1/60 are never exact.
+const SNAP: f64 = 1e-4;
+/// Shaders get the time as a 32-bit float, which would jitter after some hours.
+const SHADER_TIME_PERIOD: f64 = 3600.0;
+
+/// The stretch of time that one step covers, in seconds of running water since the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Step {
+    /// When the step before it ended.
+    pub start: f64,
+    /// When it ends.
+    pub end: f64,
+}
+
+/// Keeps the water level with the time shown, or less than one step ahead of it.
+#[derive(Debug, Default)]
+pub struct Clock {
+    /// How far the newest step lies past the time shown, in steps.
+    ahead: f64,
+    newest: Step,
+    shown: f64,
+}
+
+impl Clock {
+    /// Lets `elapsed` seconds pass, and returns how many steps fall due.
+    pub fn advance(&mut self, elapsed: f64, speed: f64) -> u32 {
+        self.shown += elapsed;
+        let mut owed = elapsed * speed * STEPS_PER_SECOND - self.ahead;
+        if (owed - owed.round()).abs() < SNAP {
+            owed = owed.round();
+        }
+        let steps = owed.ceil().max(0.0);
+        self.ahead = steps - owed;
+        steps as u32
+    }
+
+    /// Takes one of the steps that fell due. Its times do not depend on the frame rate.
+    pub fn step(&mut self, speed: f64) -> Step {
+        let start = self.newest.end;
+        self.newest = Step { start, end: start + 1.0 / (speed * STEPS_PER_SECOND) };
+        self.newest
+    }
+
+    /// The share of the newest heights in the picture; the rest is the heights before them.
+    pub fn blend(&self) -> f32 {
+        (1.0 - self.ahead) as f32
+    }
+
+    /// The time shown, in seconds.
+    pub fn shown(&self) -> f64 {
+        self.shown
+    }
+}
+
+/// `seconds` as shaders are given it.
+pub fn shader_time(seconds: f64) -> f32 {
+    (seconds % SHADER_TIME_PERIOD) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_is_sixty_steps_at_any_frame_rate() {
+        for fps in [1, 24, 25, 60, 144, 1000] {
+            let mut clock = Clock::default();
+            let elapsed = f64::from(1.0 / fps as f32);
+            let steps: u32 = (0..fps).map(|_| clock.advance(elapsed, 1.0)).sum();
+            assert_eq!((steps, clock.blend()), (60, 1.0), "{fps} fps");
+        }
+    }
+
+    #[test]
+    fn frames_between_steps_blend_without_delay() {
+        let mut clock = Clock::default();
+        let frames = [(); 5].map(|()| (clock.advance(1.0 / 60.0, 0.25), clock.blend()));
+        assert_eq!(frames, [(1, 0.25), (0, 0.5), (0, 0.75), (0, 1.0), (1, 0.25)]);
+    }
+
+    #[test]
+    fn time_is_still_smooth_after_thirty_days() {
+        let mut clock = Clock::default();
+        clock.advance(30.0 * 86400.0 - 100.0, 1.0);
+        for _ in 0..1000 {
+            let before = shader_time(clock.shown());
+            assert_eq!(clock.advance(1.0 / 60.0, 1.0), 1);
+            assert!((shader_time(clock.shown()) - before - 1.0 / 60.0).abs() < 3e-4);
+        }
+    }
+}

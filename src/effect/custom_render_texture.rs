@@ -1,0 +1,52 @@
+//! CustomRenderTexture: the ping-pong pair that holds the water.
+
+use crate::error::Error;
+use crate::gl::{Format, RenderTexture, Scope};
+use crate::rect::{Rect, Size};
+
+/// The height of the water in every cell.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Heights {
+    /// The grid's width and height in cells.
+    pub size: [u32; 2],
+    /// Row by row from the top left.
+    pub values: Vec<f32>,
+}
+
+/// Red is the height now and green the height one step ago. Row 0 is the top of the surface.
+pub struct CustomRenderTexture {
+    pub current: RenderTexture,
+    pub next: RenderTexture,
+}
+
+impl CustomRenderTexture {
+    pub fn new(gl: &Scope, size: Size) -> Result<Self, Error> {
+        // Half floats truncate on some drivers, which would change the damping.
+        let buffer = || RenderTexture::new(gl, size, Format::RG32F);
+        Ok(Self { current: buffer()?, next: buffer()? })
+    }
+
+    pub fn size(&self) -> Size {
+        self.current.size()
+    }
+
+    pub fn swap(&mut self) {
+        std::mem::swap(&mut self.current, &mut self.next);
+    }
+
+    pub fn clear(&self, gl: &Scope, areas: &[Rect]) {
+        for buffer in [&self.current, &self.next] {
+            gl.clear(buffer, areas.iter().copied());
+        }
+    }
+
+    /// Waits for the GPU, and gives `blend` of the way from the previous heights to the newest.
+    pub fn read(&self, gl: &Scope, blend: f32) -> Heights {
+        let size = self.size();
+        let mut cells = vec![[0.0_f32; 2]; size[0] as usize * size[1] as usize];
+        self.current.texture.read(gl, bytemuck::cast_slice_mut(&mut cells));
+        let values = cells.iter().map(|[now, before]| now * blend + before * (1.0 - blend)).collect();
+        Heights { size, values }
+    }
+}

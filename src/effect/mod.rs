@@ -1,0 +1,17 @@
+//! The effect: the passes, and the frame that runs them.
+
+mod activity;
+mod click;
+mod custom_render_texture;
+mod mask;
+mod post_processing;
+mod programs;
+mod spread;
+mod survey;
+mod tiles;
+mod water;
+mod water_wave_show;
+
+pub use custom_render_texture::Heights;
+pub use mask::Mask;
+pub use post_processing::OilWavePostProcessing;

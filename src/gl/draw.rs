@@ -1,0 +1,149 @@
+//! Drawing, clearing and blitting.
+
+use glow::HasContext;
+
+use super::{Owned, Program, RenderTexture, Scope, Texture, Unit};
+use crate::error::Error;
+use crate::rect::Rect;
+
+impl Scope {
+    pub fn use_program(&self, program: &Program) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.api().use_program(Some(program.object.id)) }
+    }
+
+    pub fn bind(&self, unit: Unit, texture: &Texture) {
+        self.bind_raw(unit, texture.object.id, None);
+    }
+
+    pub(super) fn bind_raw(&self, unit: Unit, texture: glow::Texture, sampler: Option<glow::Sampler>) {
+        let api = self.gl.api();
+        // SAFETY: the context is current.
+        unsafe {
+            api.active_texture(glow::TEXTURE0 + unit as u32);
+            api.bind_texture(glow::TEXTURE_2D, Some(texture));
+            api.bind_sampler(unit as u32, sampler);
+        }
+    }
+
+    /// Binds `framebuffer` to `slot` with `texture` as its colour, and says if it is complete.
+    pub(super) fn attach(
+        &self,
+        slot: u32,
+        framebuffer: glow::Framebuffer,
+        texture: Option<glow::Texture>,
+    ) -> bool {
+        let api = self.gl.api();
+        // SAFETY: the context is current.
+        unsafe {
+            api.bind_framebuffer(slot, Some(framebuffer));
+            api.framebuffer_texture_2d(slot, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, texture, 0);
+            texture.is_some() && api.check_framebuffer_status(slot) == glow::FRAMEBUFFER_COMPLETE
+        }
+    }
+
+    /// Makes `target` the place where draws land.
+    pub fn aim(&self, target: &RenderTexture) {
+        self.aim_raw(Some(target.framebuffer.id), Rect::of(target.size()));
+    }
+
+    pub(super) fn aim_raw(&self, framebuffer: Option<glow::Framebuffer>, area: Rect) {
+        let (api, Rect { min, max }) = (self.gl.api(), area);
+        // SAFETY: the context is current.
+        unsafe {
+            api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer);
+            api.viewport(min[0], min[1], max[0] - min[0], max[1] - min[1]);
+        }
+        self.clip(area);
+    }
+
+    fn clip(&self, Rect { min, max }: Rect) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.api().scissor(min[0], min[1], max[0] - min[0], max[1] - min[1]) }
+    }
+
+    /// Runs `program` on every pixel of `areas`.
+    ///
+    /// One clipped triangle for each area, where a quad would shade its diagonal twice.
+    pub fn fill(&self, program: &Program, areas: impl IntoIterator<Item = Rect>) {
+        self.use_program(program);
+        for area in areas {
+            self.clip(area);
+            // SAFETY: the context is current, and the vertex array has nothing to read.
+            unsafe { self.gl.api().draw_arrays(glow::TRIANGLES, 0, 3) }
+        }
+    }
+
+    /// Sets `areas` of `target` to zero.
+    pub fn clear(&self, target: &RenderTexture, areas: impl IntoIterator<Item = Rect>) {
+        self.aim(target);
+        for area in areas {
+            self.clip(area);
+            // SAFETY: the context is current, and a colour is four floats.
+            unsafe { self.gl.api().clear_buffer_f32_slice(glow::COLOR, 0, &[0.0; 4]) }
+        }
+    }
+
+    /// Stretches all of `from` over all of `to`.
+    pub fn stretch(&self, from: &RenderTexture, to: &RenderTexture) {
+        self.aim(to);
+        // SAFETY: the context is current.
+        unsafe { self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from.framebuffer.id)) }
+        self.blit(Rect::of(from.size()), Rect::of(to.size()), glow::LINEAR);
+    }
+
+    pub(super) fn blit(&self, from: Rect, to: Rect, filter: u32) {
+        let api = self.gl.api();
+        let ([from_x, from_y], [from_end_x, from_end_y]) = (from.min, from.max);
+        let ([x, y], [end_x, end_y]) = (to.min, to.max);
+        // SAFETY: the context is current.
+        unsafe {
+            // Drivers keep their plain memory copy for blits that are not clipped.
+            api.disable(glow::SCISSOR_TEST);
+            api.blit_framebuffer(from_x, from_y, from_end_x, from_end_y, x, y, end_x, end_y, glow::COLOR_BUFFER_BIT, filter);
+            api.enable(glow::SCISSOR_TEST);
+        }
+    }
+}
+
+/// Quads that each get a `vec4` at location 0 and a `vec2` at location 1.
+pub struct Instances {
+    array: Owned<glow::VertexArray>,
+    buffer: Owned<glow::Buffer>,
+}
+
+impl Instances {
+    pub fn new(gl: &Scope) -> Result<Self, Error> {
+        let api = gl.gl.api();
+        let array = Owned::new(api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
+        let buffer = Owned::new(api, HasContext::create_buffer, HasContext::delete_buffer)?;
+        // SAFETY: the context is current, and both attributes lie within an instance's 24 bytes.
+        unsafe {
+            api.bind_vertex_array(Some(array.id));
+            api.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.id));
+            for (location, floats, offset) in [(0, 4, 0), (1, 2, 16)] {
+                api.enable_vertex_attrib_array(location);
+                api.vertex_attrib_pointer_f32(location, floats, glow::FLOAT, false, 24, offset);
+                api.vertex_attrib_divisor(location, 1);
+            }
+            api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
+        }
+        Ok(Self { array, buffer })
+    }
+
+    /// Adds what `program` makes of `instances` to the target, in one draw.
+    pub fn add(&self, gl: &Scope, program: &Program, instances: &[[f32; 6]]) {
+        gl.use_program(program);
+        let api = gl.gl.api();
+        // SAFETY: the context is current, and the buffer holds every instance drawn.
+        unsafe {
+            api.bind_vertex_array(Some(self.array.id));
+            api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.id));
+            api.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(instances), glow::STREAM_DRAW);
+            api.enable_draw_buffer(glow::BLEND, 0);
+            api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, instances.len() as i32);
+            api.disable_draw_buffer(glow::BLEND, 0);
+            api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
+        }
+    }
+}

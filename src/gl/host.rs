@@ -1,0 +1,219 @@
+//! The host's texture and framebuffer, which we borrow for a frame.
+
+use std::num::NonZeroU32;
+
+use glow::HasContext;
+
+use super::{Scope, Unit};
+use crate::error::Error;
+use crate::rect::{Rect, Size};
+
+/// No driver draws to a larger viewport.
+const MAX_TARGET_SIDE: u32 = 1 << 16;
+
+/// Which end of the picture a texture's row 0 holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RowOrder {
+    /// As OpenGL draws it.
+    #[default]
+    BottomFirst,
+    /// As picture files are decoded.
+    TopFirst,
+}
+
+/// What the numbers stored in a texture or framebuffer mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ColorSpace {
+    /// They are sRGB-encoded, ready for a screen: right for `RGBA8` and `SRGB8_ALPHA8` alike.
+    #[default]
+    Srgb,
+    /// They are linear light, as in a float buffer before tone mapping.
+    Linear,
+}
+
+/// The picture under the water: level 0 of a `GL_TEXTURE_2D` of any size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// The texture's GL name.
+    pub texture: u32,
+    /// Which end of the picture its row 0 holds.
+    pub rows: RowOrder,
+    /// What its numbers mean.
+    pub color_space: ColorSpace,
+}
+
+impl Source {
+    /// An sRGB texture with its bottom row first.
+    pub fn new(texture: glow::Texture) -> Self {
+        Self::from_raw(texture.0.get())
+    }
+
+    /// Like [`Self::new`], from the GL name that any binding gives.
+    pub fn from_raw(texture: u32) -> Self {
+        Self { texture, rows: RowOrder::default(), color_space: ColorSpace::default() }
+    }
+
+    /// The same texture with another row order.
+    #[must_use]
+    pub fn with_rows(self, rows: RowOrder) -> Self {
+        Self { rows, ..self }
+    }
+
+    /// The same texture in another colour space.
+    #[must_use]
+    pub fn with_color_space(self, color_space: ColorSpace) -> Self {
+        Self { color_space, ..self }
+    }
+}
+
+/// Where the rippled picture goes: a rectangle of a framebuffer that has one draw buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Target {
+    /// The framebuffer's GL name; 0 is the window.
+    pub framebuffer: u32,
+    /// The rectangle's bottom left corner in pixels, as for `glViewport`.
+    pub origin: [i32; 2],
+    /// The rectangle's width and height in pixels.
+    pub size: [u32; 2],
+    /// What its numbers mean.
+    pub color_space: ColorSpace,
+}
+
+impl Target {
+    /// `size` pixels of an sRGB framebuffer; `None` is the window.
+    pub fn new(framebuffer: Option<glow::Framebuffer>, size: [u32; 2]) -> Self {
+        Self::from_raw(framebuffer.map_or(0, |framebuffer| framebuffer.0.get()), size)
+    }
+
+    /// Like [`Self::new`], from the GL name that any binding gives.
+    pub fn from_raw(framebuffer: u32, size: [u32; 2]) -> Self {
+        Self { framebuffer, origin: [0, 0], size, color_space: ColorSpace::default() }
+    }
+
+    /// The same rectangle with its bottom left corner at `origin`.
+    #[must_use]
+    pub fn at(self, origin: [i32; 2]) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// The same rectangle in another colour space.
+    #[must_use]
+    pub fn with_color_space(self, color_space: ColorSpace) -> Self {
+        Self { color_space, ..self }
+    }
+
+    pub(crate) fn area(&self) -> Rect {
+        Rect::of(self.size).moved(self.origin)
+    }
+
+    fn id(&self) -> Option<glow::Framebuffer> {
+        NonZeroU32::new(self.framebuffer).map(glow::NativeFramebuffer)
+    }
+}
+
+#[cfg(feature = "app")]
+impl super::RenderTexture {
+    pub fn as_source(&self) -> Source {
+        Source::new(self.texture.object.id)
+    }
+
+    pub fn as_target(&self) -> Target {
+        Target::new(Some(self.framebuffer.id), self.size())
+    }
+}
+
+/// What the driver says of a source and its target.
+#[derive(Clone, Copy)]
+pub struct SourceFacts {
+    texture: glow::Texture,
+    /// Sampling gives linear light, because it is stored so or because the format decodes it.
+    pub samples_linear: bool,
+    /// A blit would give the same pixels as sampling.
+    can_blit: bool,
+}
+
+impl Scope {
+    /// Checks that `source` can be drawn to `target`.
+    pub fn inspect(&self, source: &Source, target: &Target) -> Result<SourceFacts, Error> {
+        let api = self.gl.api();
+        let texture = NonZeroU32::new(source.texture).map(glow::NativeTexture);
+        if target.size.iter().any(|&side| side > MAX_TARGET_SIDE) {
+            return Err(Error::Target("is larger than 65536 pixels a side"));
+        }
+        // SAFETY: the context is current, and the host's names are checked before they are bound.
+        unsafe {
+            let texture = texture.filter(|&texture| api.is_texture(texture));
+            let texture = texture.ok_or(Error::Source("is not a texture of this context"))?;
+            self.bind_source(texture);
+            let level = |name| api.get_tex_level_parameter_i32(glow::TEXTURE_2D, 0, name) as u32;
+            let size: Size = [level(glow::TEXTURE_WIDTH), level(glow::TEXTURE_HEIGHT)];
+            if api.get_parameter_texture(glow::TEXTURE_BINDING_2D) != Some(texture) || size.contains(&0) {
+                return Err(Error::Source("is not a GL_TEXTURE_2D with a picture in level 0"));
+            }
+            let decodes = is_srgb_format(level(glow::TEXTURE_INTERNAL_FORMAT));
+            let is_unswizzled = (0..).zip([glow::RED, glow::GREEN, glow::BLUE, glow::ALPHA]).all(|(i, own)| {
+                api.get_tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_R + i) as u32 == own
+            });
+
+            if target.id().is_some_and(|framebuffer| !api.is_framebuffer(framebuffer)) {
+                return Err(Error::Target("is not a framebuffer of this context"));
+            }
+            self.aim_at_host(target);
+            if api.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
+                return Err(Error::Target("is not a complete framebuffer"));
+            }
+            let buffer = api.get_parameter_i32(glow::DRAW_BUFFER0) as u32;
+            let attached = |name| api.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, buffer, name) as u32;
+            if target.id().is_some()
+                && buffer != glow::NONE
+                && attached(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == glow::TEXTURE
+                && attached(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) == source.texture
+            {
+                return Err(Error::Target("draws to the source texture; use a second texture"));
+            }
+            Ok(SourceFacts {
+                texture,
+                samples_linear: decodes || source.color_space == ColorSpace::Linear,
+                can_blit: size == target.size
+                    && source.color_space == target.color_space
+                    && is_unswizzled
+                    && api.get_parameter_i32(glow::SAMPLE_BUFFERS) == 0,
+            })
+        }
+    }
+
+    fn bind_source(&self, texture: glow::Texture) {
+        self.bind_raw(Unit::Scene, texture, Some(self.gl.0.host_sampler.id));
+    }
+
+    pub fn aim_at_host(&self, target: &Target) {
+        self.aim_raw(target.id(), target.area());
+    }
+
+    /// Copies `source` to `target` without a shader, if that gives the right pixels.
+    pub fn try_blit(&self, source: &Source, facts: SourceFacts, target: &Target) -> bool {
+        if !facts.can_blit {
+            return false;
+        }
+        let reader = self.gl.0.host_reader.id;
+        let is_readable = self.attach(glow::READ_FRAMEBUFFER, reader, Some(facts.texture));
+        if is_readable {
+            let mut from = Rect::of(target.size);
+            if source.rows == RowOrder::TopFirst {
+                std::mem::swap(&mut from.min[1], &mut from.max[1]);
+            }
+            self.blit(from, target.area(), glow::NEAREST);
+        }
+        // Attached, the texture would outlive the host's deleting it.
+        self.attach(glow::READ_FRAMEBUFFER, reader, None);
+        is_readable
+    }
+}
+
+fn is_srgb_format(format: u32) -> bool {
+    // SRGB to the S3TC formats are one run of names; BPTC came later.
+    (glow::SRGB..=glow::COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT).contains(&format)
+        || format == glow::COMPRESSED_SRGB_ALPHA_BPTC_UNORM
+}

@@ -1,0 +1,204 @@
+//! Borrowing the context from the host: known state while we draw, the host's state afterwards.
+
+use glow::HasContext;
+
+use super::Gl;
+use super::program::UNITS;
+
+/// Everything in GL 3.3 that, switched on, could change what a triangle or a blit writes.
+const SWITCHES: [u32; 21] = [
+    glow::SCISSOR_TEST,
+    glow::DEPTH_TEST,
+    glow::STENCIL_TEST,
+    glow::CULL_FACE,
+    glow::FRAMEBUFFER_SRGB,
+    glow::DITHER,
+    glow::COLOR_LOGIC_OP,
+    glow::RASTERIZER_DISCARD,
+    glow::POLYGON_SMOOTH,
+    glow::SAMPLE_ALPHA_TO_COVERAGE,
+    glow::SAMPLE_ALPHA_TO_ONE,
+    glow::SAMPLE_COVERAGE,
+    glow::SAMPLE_MASK,
+    glow::CLIP_DISTANCE0,
+    glow::CLIP_DISTANCE1,
+    glow::CLIP_DISTANCE2,
+    glow::CLIP_DISTANCE3,
+    glow::CLIP_DISTANCE4,
+    glow::CLIP_DISTANCE5,
+    glow::CLIP_DISTANCE6,
+    glow::CLIP_DISTANCE7,
+];
+
+/// Pixel-store settings, with the values under which rows are tightly packed.
+const PIXEL_STORE: [(u32, i32); 10] = [
+    (glow::PACK_ALIGNMENT, 1),
+    (glow::PACK_ROW_LENGTH, 0),
+    (glow::PACK_SKIP_ROWS, 0),
+    (glow::PACK_SKIP_PIXELS, 0),
+    (glow::PACK_SWAP_BYTES, 0),
+    (glow::UNPACK_ALIGNMENT, 1),
+    (glow::UNPACK_ROW_LENGTH, 0),
+    (glow::UNPACK_SKIP_ROWS, 0),
+    (glow::UNPACK_SKIP_PIXELS, 0),
+    (glow::UNPACK_SWAP_BYTES, 0),
+];
+
+const BUFFERS: [(u32, u32); 3] = [
+    (glow::ARRAY_BUFFER, glow::ARRAY_BUFFER_BINDING),
+    (glow::PIXEL_PACK_BUFFER, glow::PIXEL_PACK_BUFFER_BINDING),
+    (glow::PIXEL_UNPACK_BUFFER, glow::PIXEL_UNPACK_BUFFER_BINDING),
+];
+
+const BLEND: [u32; 6] = [
+    glow::BLEND_SRC_RGB,
+    glow::BLEND_DST_RGB,
+    glow::BLEND_SRC_ALPHA,
+    glow::BLEND_DST_ALPHA,
+    glow::BLEND_EQUATION_RGB,
+    glow::BLEND_EQUATION_ALPHA,
+];
+
+/// All the state that we change.
+struct State {
+    switches: [bool; SWITCHES.len()],
+    pixel_store: [i32; PIXEL_STORE.len()],
+    buffers: [Option<glow::Buffer>; BUFFERS.len()],
+    units: [(Option<glow::Texture>, Option<glow::Sampler>); UNITS],
+    active_unit: u32,
+    is_blending: bool,
+    blend: [u32; BLEND.len()],
+    color_mask: [bool; 4],
+    polygon_mode: u32,
+    viewport: [i32; 4],
+    scissor: [i32; 4],
+    program: Option<glow::Program>,
+    vertex_array: Option<glow::VertexArray>,
+    draw_framebuffer: Option<glow::Framebuffer>,
+    read_framebuffer: Option<glow::Framebuffer>,
+}
+
+impl State {
+    fn ours(gl: &Gl) -> Self {
+        Self {
+            switches: SWITCHES.map(|switch| switch == glow::SCISSOR_TEST),
+            pixel_store: PIXEL_STORE.map(|(_, tight)| tight),
+            buffers: Default::default(),
+            units: Default::default(),
+            active_unit: glow::TEXTURE0,
+            is_blending: false,
+            blend: [glow::ONE, glow::ONE, glow::ONE, glow::ONE, glow::FUNC_ADD, glow::FUNC_ADD],
+            color_mask: [true; 4],
+            polygon_mode: glow::FILL,
+            viewport: [0; 4],
+            scissor: [0; 4],
+            program: None,
+            vertex_array: Some(gl.0.no_vertices.id),
+            draw_framebuffer: None,
+            read_framebuffer: None,
+        }
+    }
+
+    fn read(gl: &Gl) -> Self {
+        let api = gl.api();
+        // SAFETY: the context is current, and no query here returns more than four values.
+        unsafe {
+            let integers = |name| {
+                let mut values = [0; 4];
+                api.get_parameter_i32_slice(name, &mut values);
+                values
+            };
+            Self {
+                switches: SWITCHES.map(|switch| api.is_enabled(switch)),
+                pixel_store: PIXEL_STORE.map(|(name, _)| integers(name)[0]),
+                buffers: BUFFERS.map(|(_, binding)| api.get_parameter_buffer(binding)),
+                // Before `units`, which changes it.
+                active_unit: integers(glow::ACTIVE_TEXTURE)[0] as u32,
+                units: std::array::from_fn(|unit| {
+                    api.active_texture(glow::TEXTURE0 + unit as u32);
+                    let texture = api.get_parameter_texture(glow::TEXTURE_BINDING_2D);
+                    (texture, api.get_parameter_sampler(glow::SAMPLER_BINDING))
+                }),
+                is_blending: api.is_enabled(glow::BLEND),
+                blend: BLEND.map(|name| integers(name)[0] as u32),
+                color_mask: integers(glow::COLOR_WRITEMASK).map(|value| value != 0),
+                polygon_mode: integers(glow::POLYGON_MODE)[0] as u32,
+                viewport: integers(glow::VIEWPORT),
+                scissor: integers(glow::SCISSOR_BOX),
+                program: api.get_parameter_program(glow::CURRENT_PROGRAM),
+                vertex_array: api.get_parameter_vertex_array(glow::VERTEX_ARRAY_BINDING),
+                draw_framebuffer: api.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING),
+                read_framebuffer: api.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING),
+            }
+        }
+    }
+
+    fn apply(&self, gl: &Gl) {
+        let api = gl.api();
+        // SAFETY: the context is current, and every value is ours or was read from it.
+        unsafe {
+            for (switch, is_on) in SWITCHES.into_iter().zip(self.switches) {
+                if is_on { api.enable(switch) } else { api.disable(switch) }
+            }
+            for ((name, _), value) in PIXEL_STORE.into_iter().zip(self.pixel_store) {
+                api.pixel_store_i32(name, value);
+            }
+            for ((slot, _), buffer) in BUFFERS.into_iter().zip(self.buffers) {
+                api.bind_buffer(slot, buffer);
+            }
+            for (unit, (texture, sampler)) in (0..).zip(self.units) {
+                api.active_texture(glow::TEXTURE0 + unit);
+                api.bind_texture(glow::TEXTURE_2D, texture);
+                api.bind_sampler(unit, sampler);
+            }
+            api.active_texture(self.active_unit);
+            // We draw to buffer 0 only; the host's other draw buffers keep their own settings.
+            if self.is_blending {
+                api.enable_draw_buffer(glow::BLEND, 0);
+            } else {
+                api.disable_draw_buffer(glow::BLEND, 0);
+            }
+            let [red, green, blue, alpha] = self.color_mask;
+            api.color_mask_draw_buffer(0, red, green, blue, alpha);
+            let [src_rgb, dst_rgb, src_alpha, dst_alpha, rgb, alpha] = self.blend;
+            api.blend_func_separate(src_rgb, dst_rgb, src_alpha, dst_alpha);
+            api.blend_equation_separate(rgb, alpha);
+            api.polygon_mode(glow::FRONT_AND_BACK, self.polygon_mode);
+            let [x, y, width, height] = self.viewport;
+            api.viewport(x, y, width, height);
+            let [x, y, width, height] = self.scissor;
+            api.scissor(x, y, width, height);
+            // A program that the host deleted while it was in use is gone by now.
+            api.use_program(self.program.filter(|&program| api.is_program(program)));
+            api.bind_vertex_array(self.vertex_array);
+            api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, self.draw_framebuffer);
+            api.bind_framebuffer(glow::READ_FRAMEBUFFER, self.read_framebuffer);
+        }
+    }
+}
+
+/// The context in a known state. Dropping it gives the host its state back.
+pub struct Scope {
+    pub(super) gl: Gl,
+    host: State,
+}
+
+impl Gl {
+    pub fn enter(&self) -> Scope {
+        let host = State::read(self);
+        State::ours(self).apply(self);
+        Scope { gl: self.clone(), host }
+    }
+}
+
+impl Scope {
+    pub fn texture_limit(&self) -> u32 {
+        self.gl.texture_limit()
+    }
+}
+
+impl Drop for Scope {
+    fn drop(&mut self) {
+        self.host.apply(&self.gl);
+    }
+}

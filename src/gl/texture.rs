@@ -1,0 +1,190 @@
+//! Textures, framebuffers and reading them back.
+
+use glow::{HasContext, PixelPackData, PixelUnpackData};
+
+use super::program::Unit;
+use super::{Owned, Scope};
+use crate::error::Error;
+use crate::rect::{Rect, Size};
+
+pub(super) const SAMPLING: [(u32, u32); 4] = [
+    (glow::TEXTURE_MIN_FILTER, glow::LINEAR),
+    (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
+    (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+    (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+];
+
+/// How a texture is stored, and how its pixels are laid out in memory.
+#[derive(Clone, Copy)]
+pub struct Format {
+    internal: u32,
+    channels: u32,
+    kind: u32,
+    bytes: usize,
+}
+
+impl Format {
+    pub const R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1);
+    #[cfg(feature = "app")]
+    pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
+    pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8);
+    pub const RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16);
+
+    const fn new(internal: u32, channels: u32, kind: u32, bytes: usize) -> Self {
+        Self { internal, channels, kind, bytes }
+    }
+}
+
+/// A 2D texture, filtered linearly and clamped at its border.
+pub struct Texture {
+    pub(super) object: Owned<glow::Texture>,
+    size: Size,
+    format: Format,
+}
+
+impl Texture {
+    /// A texture of `pixels`, or of undefined contents.
+    pub fn new(gl: &Scope, size: Size, format: Format, pixels: Option<&[u8]>) -> Result<Self, Error> {
+        let ([width, height], limit) = (size, gl.texture_limit());
+        if width.max(height) > limit {
+            let what = format!("a {width}x{height} texture: its limit is {limit} a side");
+            return Err(Error::Resource(what));
+        }
+        let api = gl.gl.api();
+        let object = Owned::new(api, HasContext::create_texture, HasContext::delete_texture)?;
+        let texture = Self { object, size, format };
+        assert!(pixels.is_none_or(|pixels| pixels.len() == texture.bytes()));
+        gl.bind(Unit::Field, &texture);
+        // SAFETY: the context is current; rows are tightly packed and `pixels` holds them all.
+        unsafe {
+            for (name, value) in SAMPLING {
+                api.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
+            }
+            let Format { internal, channels, kind, .. } = format;
+            let (width, height, pixels) = (width as i32, height as i32, PixelUnpackData::Slice(pixels));
+            api.tex_image_2d(glow::TEXTURE_2D, 0, internal as i32, width, height, 0, channels, kind, pixels);
+        }
+        Ok(texture)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.size[0] as usize * self.size[1] as usize * self.format.bytes
+    }
+
+    /// Waits for the texture and copies it to `pixels`, row 0 first.
+    pub fn read(&self, gl: &Scope, pixels: &mut [u8]) {
+        assert_eq!(pixels.len(), self.bytes());
+        self.pack(gl, PixelPackData::Slice(Some(pixels)));
+    }
+
+    /// Unlike `glReadPixels`, this does not depend on the host's `CLAMP_READ_COLOR`.
+    fn pack(&self, gl: &Scope, into: PixelPackData) {
+        gl.bind(Unit::Field, self);
+        let Format { channels, kind, .. } = self.format;
+        // SAFETY: the context is current; rows are tightly packed and both callers make room.
+        unsafe { self.object.api.get_tex_image(glow::TEXTURE_2D, 0, channels, kind, into) }
+    }
+}
+
+#[cfg(feature = "app")]
+impl Texture {
+    /// Replaces every pixel.
+    pub fn write(&self, gl: &Scope, pixels: &[u8]) {
+        assert_eq!(pixels.len(), self.bytes());
+        gl.bind(Unit::Field, self);
+        let ([width, height], Format { channels, kind, .. }) = (Rect::of(self.size).max, self.format);
+        let pixels = PixelUnpackData::Slice(Some(pixels));
+        // SAFETY: the context is current; rows are tightly packed and `pixels` holds them all.
+        unsafe {
+            self.object.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, channels, kind, pixels);
+        }
+    }
+
+    /// Makes the smaller levels that keep a shrunken picture from aliasing, or does without.
+    pub fn use_mipmaps(&self, gl: &Scope, is_shrunk: bool) {
+        gl.bind(Unit::Field, self);
+        let (api, filter) = (&self.object.api, if is_shrunk { glow::LINEAR_MIPMAP_LINEAR } else { glow::LINEAR });
+        // SAFETY: the context is current.
+        unsafe {
+            api.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MIN_FILTER, filter as i32);
+            if is_shrunk { api.generate_mipmap(glow::TEXTURE_2D); }
+        }
+    }
+}
+
+/// A texture that can be drawn to. It starts as zeros.
+pub struct RenderTexture {
+    pub(super) framebuffer: Owned<glow::Framebuffer>,
+    pub texture: Texture,
+}
+
+impl RenderTexture {
+    pub fn new(gl: &Scope, size: Size, format: Format) -> Result<Self, Error> {
+        let api = gl.gl.api();
+        let texture = Texture::new(gl, size, format, None)?;
+        let framebuffer = Owned::new(api, HasContext::create_framebuffer, HasContext::delete_framebuffer)?;
+        if !gl.attach(glow::DRAW_FRAMEBUFFER, framebuffer.id, Some(texture.object.id)) {
+            return Err(Error::Resource(format!("a {}x{} framebuffer", size[0], size[1])));
+        }
+        let made = Self { framebuffer, texture };
+        gl.clear(&made, [Rect::of(size)]);
+        Ok(made)
+    }
+
+    pub fn size(&self) -> Size {
+        self.texture.size
+    }
+
+    /// The texture in `slot`, made anew if there is none of this size.
+    pub fn sized<'a>(
+        slot: &'a mut Option<Self>,
+        gl: &Scope,
+        size: Size,
+        format: Format,
+    ) -> Result<&'a Self, Error> {
+        Ok(match slot.take().filter(|kept| kept.size() == size) {
+            Some(kept) => slot.insert(kept),
+            None => slot.insert(Self::new(gl, size, format)?),
+        })
+    }
+}
+
+/// Copies a texture to memory in two halves, so that the GPU need not be waited for.
+pub struct ReadBack {
+    buffer: Owned<glow::Buffer>,
+    bytes: usize,
+}
+
+impl ReadBack {
+    pub fn new(gl: &Scope, texture: &Texture) -> Result<Self, Error> {
+        let buffer = Owned::new(gl.gl.api(), HasContext::create_buffer, HasContext::delete_buffer)?;
+        let made = Self { buffer, bytes: texture.bytes() };
+        made.while_bound(gl, |api| {
+            // SAFETY: the context is current.
+            unsafe { api.buffer_data_size(glow::PIXEL_PACK_BUFFER, made.bytes as i32, glow::STREAM_READ) }
+        });
+        Ok(made)
+    }
+
+    pub fn start(&self, gl: &Scope, texture: &Texture) {
+        assert_eq!(texture.bytes(), self.bytes);
+        self.while_bound(gl, |_| texture.pack(gl, PixelPackData::BufferOffset(0)));
+    }
+
+    /// Gives the pixels as they were at [`Self::start`], row 0 first.
+    pub fn finish(&self, gl: &Scope, pixels: &mut [u8]) {
+        assert_eq!(pixels.len(), self.bytes);
+        // SAFETY: the context is current, and the buffer is as long as `pixels`.
+        self.while_bound(gl, |api| unsafe { api.get_buffer_sub_data(glow::PIXEL_PACK_BUFFER, 0, pixels) });
+    }
+
+    fn while_bound(&self, gl: &Scope, work: impl FnOnce(&glow::Context)) {
+        let api = gl.gl.api();
+        // SAFETY: the context is current.
+        unsafe {
+            api.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(self.buffer.id));
+            work(api);
+            api.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `oilwave` program.
+
+fn main() -> std::process::ExitCode {
+    oilwave::app::main()
+}

@@ -1,0 +1,36 @@
+//! Rectangles of cells or pixels.
+
+/// A width and a height.
+pub type Size = [u32; 2];
+
+/// The cells or pixels from `min` up to, but not including, `max`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub min: [i32; 2],
+    pub max: [i32; 2],
+}
+
+impl Rect {
+    pub fn of(size: Size) -> Self {
+        Self { min: [0, 0], max: size.map(|side| side as i32) }
+    }
+
+    /// This part of a `from`-sized surface on a `to`-sized one. Neighbours stay neighbours.
+    pub fn scaled(self, from: Size, to: Size) -> Self {
+        let scale = |corner: [i32; 2]| {
+            [0, 1].map(|i| (i64::from(corner[i]) * i64::from(to[i]) / i64::from(from[i])) as i32)
+        };
+        Self { min: scale(self.min), max: scale(self.max) }
+    }
+
+    /// The same part with rows counted from the other end.
+    pub fn flipped(self, height: u32) -> Self {
+        let height = height as i32;
+        Self { min: [self.min[0], height - self.max[1]], max: [self.max[0], height - self.min[1]] }
+    }
+
+    pub fn moved(self, by: [i32; 2]) -> Self {
+        let shift = |corner: [i32; 2]| [0, 1].map(|i| corner[i].saturating_add(by[i]));
+        Self { min: shift(self.min), max: shift(self.max) }
+    }
+}

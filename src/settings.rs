@@ -1,0 +1,108 @@
+//! The effect's settings, with their defaults and ranges.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::error::{Error, check_range};
+
+/// Values for a shader's `#pragma parameter` lines, by name. The rest keep their defaults.
+pub type Values = BTreeMap<String, f32>;
+
+/// How the water behaves and looks. The fields are named as in the config file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The algorithm: the name of a file in `glsl/algorithms`, in any letter case.
+    pub algorithm: String,
+    /// The water takes `60 × speed` steps a second. From 0 to 16.
+    pub speed: f64,
+    /// What a wave does at the border of the surface.
+    pub edges: Edges,
+    /// The size of the grid.
+    pub resolution: Resolution,
+    /// The weight of the drop that a pointer makes as it goes down. From 0 to 10.
+    pub splash: f32,
+    /// The weight with which a held pointer pushes on every step. From 0 to 10.
+    pub wake: f32,
+    /// Each algorithm's material, by the algorithm's name.
+    pub algorithms: BTreeMap<String, Values>,
+    /// The parameters of `water_wave_show.frag`.
+    pub show: Values,
+}
+
+/// What a wave does at the border of the surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Edges {
+    /// It comes back, as in a basin.
+    #[default]
+    Reflect,
+    /// It dies away, as on open water.
+    Absorb,
+}
+
+impl Edges {
+    /// Every kind.
+    pub const ALL: [Self; 2] = [Self::Reflect, Self::Absorb];
+
+    /// Its name in a config file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reflect => "reflect",
+            Self::Absorb => "absorb",
+        }
+    }
+}
+
+/// The size of the grid, which does not depend on the size of the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resolution {
+    /// Cells along the short side. From 8 to 4096.
+    pub cells: u32,
+    /// The most cells in all; a larger grid shrinks in proportion. From 256 to 20,000,000.
+    pub max_cells: u32,
+}
+
+impl Resolution {
+    pub(crate) const CELLS: RangeInclusive<u32> = 8..=4096;
+    pub(crate) const MAX_CELLS: RangeInclusive<u32> = 256..=20_000_000;
+}
+
+impl Default for Resolution {
+    fn default() -> Self {
+        Self { cells: 300, max_cells: 2_500_000 }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            algorithm: "classic".to_owned(),
+            speed: 1.0,
+            edges: Edges::default(),
+            resolution: Resolution::default(),
+            splash: 1.0,
+            wake: 0.2,
+            algorithms: BTreeMap::new(),
+            show: Values::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) const SPEED: RangeInclusive<f64> = 0.0..=16.0;
+
+    /// The values given for `algorithm`, in whichever letter case its name was written.
+    pub(crate) fn material(&self, algorithm: &str) -> Values {
+        let wanted = algorithm.to_lowercase();
+        let materials = self.algorithms.iter().filter(|(name, _)| name.to_lowercase() == wanted);
+        materials.flat_map(|(_, values)| values.clone()).collect()
+    }
+
+    /// Checks everything that does not depend on the shaders.
+    pub(crate) fn check_ranges(&self) -> Result<(), Error> {
+        check_range("speed", self.speed, &Self::SPEED)?;
+        check_range("resolution.cells", self.resolution.cells, &Resolution::CELLS)?;
+        check_range("resolution.max_cells", self.resolution.max_cells, &Resolution::MAX_CELLS)?;
+        check_range("input.splash", self.splash, &(0.0..=10.0))?;
+        check_range("input.wake", self.wake, &(0.0..=10.0))
+    }
+}

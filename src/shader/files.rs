@@ -1,0 +1,148 @@
+//! The GLSL files: the user's own, over the built-in ones.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use super::expand::{include_candidates, included_name, strip_comments};
+use crate::error::Error;
+
+static BUILT_IN: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/glsl");
+
+const MAX_TEXT_BYTES: u64 = 16 << 20;
+const MAX_FILES: usize = 1024;
+
+/// A set of GLSL files. Each file given replaces the built-in one of that name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shaders {
+    folder: PathBuf,
+    /// Texts by their path under `folder`, with `/` between its parts.
+    files: BTreeMap<String, String>,
+    /// Included files that were looked for and are not there.
+    missing: BTreeSet<String>,
+}
+
+impl Shaders {
+    /// The shipped shaders alone.
+    pub fn built_in() -> Self {
+        Self::default()
+    }
+
+    /// Reads the shaders in `folder`, laid out as the shipped `glsl/`, and all that they include.
+    pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        let mut names = Vec::new();
+        for prefix in Self::subfolders() {
+            let path = folder.join(prefix);
+            let entries = match std::fs::read_dir(&path) {
+                Ok(entries) => entries,
+                Err(_) if !prefix.is_empty() && !path.is_dir() => continue,
+                Err(reason) => return Err(Error::Read { path: folder.to_owned(), reason }),
+            };
+            for name in entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()) {
+                let name = Path::new(prefix).join(name).to_string_lossy().replace('\\', "/");
+                if built_in_text(&name).is_some() || algorithm_name(&name).is_some() {
+                    names.push(name);
+                }
+            }
+        }
+        Self::read(folder, names)
+    }
+
+    /// Adds or replaces the file `name`, such as `"algorithms/jelly.glsl"`.
+    #[must_use]
+    pub fn with_file(mut self, name: &str, text: &str) -> Self {
+        self.files.insert(name.to_owned(), text.trim_start_matches('\u{feff}').to_owned());
+        self
+    }
+
+    /// The folders of the shipped layout, the top one first.
+    pub(crate) fn subfolders() -> impl Iterator<Item = &'static str> {
+        std::iter::once("").chain(BUILT_IN.dirs().filter_map(|dir| dir.path().to_str()))
+    }
+
+    /// Reads the files `names` under `folder`, and all that they include.
+    pub(crate) fn read(folder: &Path, mut names: Vec<String>) -> Result<Self, Error> {
+        let mut shaders = Self { folder: folder.to_owned(), ..Self::default() };
+        while let Some(name) = names.pop() {
+            let path = folder.join(&name);
+            if shaders.files.contains_key(&name) {
+                continue;
+            } else if !path.is_file() {
+                shaders.missing.insert(name);
+                continue;
+            } else if shaders.files.len() == MAX_FILES {
+                let reason = io::Error::other(format!("the limit is {MAX_FILES} shader files"));
+                return Err(Error::Read { path, reason });
+            }
+            let text = read_text(&path).map_err(|reason| Error::Read { path, reason })?;
+            let code = strip_comments(&text);
+            let included = code.lines().filter_map(included_name).flatten();
+            names.extend(included.flat_map(|wanted| include_candidates(&name, wanted)));
+            shaders.files.insert(name, text);
+        }
+        Ok(shaders)
+    }
+
+    pub(super) fn text(&self, name: &str) -> Option<&str> {
+        self.files.get(name).map(String::as_str).or_else(|| built_in_text(name))
+    }
+
+    /// Where the user would look for the file `name`.
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        if self.files.contains_key(name) { self.folder.join(name) } else { name.into() }
+    }
+
+    /// Each algorithm's name, in lower case, and its file.
+    pub(super) fn algorithms(&self) -> BTreeMap<String, &str> {
+        let built_in = BUILT_IN.dirs().flat_map(Dir::files).filter_map(|file| file.path().to_str());
+        let files = built_in.chain(self.files.keys().map(String::as_str));
+        files.filter_map(|file| Some((algorithm_name(file)?, file))).collect()
+    }
+}
+
+#[cfg(feature = "app")]
+impl Shaders {
+    /// Every file whose coming, going or changing would change these shaders.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.keys().chain(&self.missing).map(|name| self.folder.join(name))
+    }
+
+    /// Goes back to the built-in version of the file at `path`. False if it was not the user's.
+    pub(crate) fn forget(&mut self, path: &Path) -> bool {
+        let before = self.files.len();
+        self.files.retain(|name, _| self.folder.join(name) != path);
+        self.files.len() < before
+    }
+
+    pub(crate) fn has_empty_file(&self) -> bool {
+        self.files.values().any(String::is_empty)
+    }
+
+    pub(crate) fn built_in_folder() -> &'static Dir<'static> {
+        &BUILT_IN
+    }
+}
+
+fn built_in_text(name: &str) -> Option<&'static str> {
+    BUILT_IN.get_file(name)?.contents_utf8()
+}
+
+/// Editors' lock and swap files start with a dot, and are no algorithms.
+fn algorithm_name(file: &str) -> Option<String> {
+    let file = file.strip_prefix("algorithms/")?.to_lowercase();
+    let name = file.strip_suffix(".glsl")?;
+    (!name.is_empty() && !name.starts_with('.') && !name.contains('/')).then(|| name.to_owned())
+}
+
+/// Reads text as editors save it: UTF-8 or, by its BOM, UTF-16. Other bytes become U+FFFD.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_TEXT_BYTES {
+        return Err(io::Error::other("it is over the limit of 16 MiB for a text file"));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

@@ -1,0 +1,29 @@
+//! Reading the compile logs of different drivers.
+
+/// The line, if the log names one, and the message of the first error in `log`.
+pub fn first_error(log: &str) -> (Option<usize>, String) {
+    let lines = || log.lines().map(str::trim).filter(|line| !line.is_empty());
+    let mut located = lines().filter(|line| !line.starts_with("WARNING")).filter_map(split_place);
+    if let Some((number, message)) = located.find(|(_, message)| !is_warning(message)) {
+        return (Some(number), message.to_owned());
+    }
+    let message = lines().find(|line| line.to_lowercase().contains("error"));
+    let message = message.or_else(|| lines().next()).unwrap_or("the driver gave no reason");
+    (None, message.to_owned())
+}
+
+fn is_warning(message: &str) -> bool {
+    message.trim_start_matches("preprocessor ").starts_with("warning")
+}
+
+/// Splits `0:10(15): …` (Mesa), `0(10) : …` (NVIDIA) and `ERROR: 0:10: …` (glslang, AMD, Apple).
+fn split_place(line: &str) -> Option<(usize, &str)> {
+    let (_file, rest) = split_number(line.trim_start_matches("ERROR:").trim_start())?;
+    let (number, rest) = split_number(rest.strip_prefix([':', '('])?)?;
+    Some((number, rest.split_once(':')?.1.trim()))
+}
+
+fn split_number(text: &str) -> Option<(usize, &str)> {
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    Some((digits.parse().ok()?, rest))
+}

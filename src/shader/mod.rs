@@ -1,0 +1,14 @@
+//! Shader text: files, `#include`, `#pragma parameter` and driver logs. No GL here.
+
+mod catalog;
+mod expand;
+mod files;
+mod log;
+mod parameter;
+#[cfg(test)]
+pub mod tests;
+
+pub use catalog::Catalog;
+pub use expand::{Expanded, Pass};
+pub use files::{Shaders, read_text};
+pub use parameter::Parameter;
