@@ -10,8 +10,8 @@ uniform float radius, core, strength;
 uniform sampler2D shore;
 uniform vec2 cells, extent;
 
-flat in vec2 start, along;
-flat in float travel, outer, weight;
+flat in vec2 start, along, weights;
+flat in float travel, outer;
 
 out vec2 added;
 
@@ -41,13 +41,15 @@ void main() {
     float half_chord = sqrt(max(outer * outer - aside * aside, 0.0));
     float first = clamp(ahead - half_chord, 0.0, travel);
     float last = clamp(ahead + half_chord, 0.0, travel);
+    bool is_stroke = travel > 1e-6;
     float sum = 0.0;
     for (int i = 0; i < SAMPLES; i++) {
         float at = mix(first, last, (float(i) + 0.5) / float(SAMPLES));
-        sum += drop(length(vec2(ahead - at, aside)));
+        float weight = mix(weights.x, weights.y, is_stroke ? at / travel : 0.5);
+        sum += weight * drop(length(vec2(ahead - at, aside)));
     }
-    float share = travel > 1e-6 ? (last - first) / travel : 1.0;
-    added = vec2(weight * strength * share * sum / float(SAMPLES), 0.0);
+    float share = is_stroke ? (last - first) / travel : 1.0;
+    added = vec2(strength * share * sum / float(SAMPLES), 0.0);
 
 #ifdef HAS_MASK
     vec2 nearest = start + along * clamp(ahead, 0.0, travel);

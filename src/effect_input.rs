@@ -15,6 +15,9 @@ const MAX_SIZE: f32 = 16.0;
 /// Positions are held this near the surface, so that lengths stay exact enough.
 const MAX_OFF_SURFACE: f32 = 16.0;
 
+/// However fast a pointer passes over a place, it pushes there as if for this many steps.
+const LEAST_STEPS: f32 = 3.0;
+
 /// One drop.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Splash {
@@ -32,9 +35,12 @@ impl From<Position> for Splash {
     }
 }
 
-/// One instance of the click pass: from x, from y, to x, to y, weight, size.
-/// The weight is shared evenly along the segment; a drop is a segment of no length.
-pub(crate) type Stamp = [f32; 6];
+/// One instance of the click pass: from x, from y, to x, to y, the weight at each end, and size.
+/// It adds the mean of the drops along its segment; a drop is a segment of no length.
+pub(crate) type Stamp = [f32; 7];
+
+/// The stamps of the next step, and of the step after it.
+type Queues = [Vec<Stamp>; 2];
 
 /// What turns a path into stamps.
 #[derive(Clone, Copy, Debug)]
@@ -66,21 +72,21 @@ pub struct EffectInput {
     held: BTreeMap<u64, Pointer>,
     /// Pointers that have gone up, with the end of their path still to draw.
     lifted: Vec<Pointer>,
-    stamps: Vec<Stamp>,
+    stamps: Queues,
     pub(crate) brush: Brush,
 }
 
 impl EffectInput {
     pub(crate) fn new() -> Self {
         let brush = Brush { splash: 1.0, wake: 1.0, width: 1.0, extent: [1.0; 2] };
-        Self { held: BTreeMap::new(), lifted: Vec::new(), stamps: Vec::new(), brush }
+        Self { held: BTreeMap::new(), lifted: Vec::new(), stamps: Queues::default(), brush }
     }
 
     /// Lets a drop fall in the next step: a [`Position`], or a [`Splash`] with a weight and size.
     pub fn push_drop(&mut self, drop: impl Into<Splash>) {
         let Splash { position, weight, size } = drop.into();
         if let Some(at) = usable(position) {
-            add_stamp(&mut self.stamps, at, at, weight, size);
+            add_stamp(&mut self.stamps[0], at, at, [weight; 2], size);
         }
     }
 
@@ -134,12 +140,12 @@ impl EffectInput {
 
     pub(crate) fn is_idle(&self) -> bool {
         let rests = |pointer: &Pointer| !pointer.is_down && pointer.path.len() == 1;
-        self.held.values().all(rests) && self.lifted.is_empty() && self.stamps.is_empty()
+        self.held.values().all(rests) && self.lifted.is_empty() && self.stamps.iter().all(Vec::is_empty)
     }
 
     /// Forgets everything that has not landed yet. Held pointers stay held where they are.
     pub(crate) fn discard(&mut self) {
-        self.stamps.clear();
+        self.stamps.iter_mut().for_each(Vec::clear);
         self.lifted.clear();
         for pointer in self.held.values_mut() {
             pointer.path.drain(..pointer.path.len() - 1);
@@ -154,7 +160,7 @@ impl EffectInput {
             let path = &mut pointer.path;
             let splashes = std::mem::take(&mut pointer.is_new);
             if splashes {
-                add_stamp(&mut self.stamps, path[0], path[0], brush.splash, 1.0);
+                add_stamp(&mut self.stamps[0], path[0], path[0], [brush.splash; 2], 1.0);
             }
             if path.len() == 1 && (splashes || !pointer.is_down) {
                 continue;
@@ -168,7 +174,8 @@ impl EffectInput {
         }
         self.lifted.retain(|pointer| pointer.path.len() > 1);
         stamps.clear();
-        std::mem::swap(stamps, &mut self.stamps);
+        std::mem::swap(stamps, &mut self.stamps[0]);
+        self.stamps.swap(0, 1);
     }
 }
 
@@ -207,19 +214,25 @@ impl Brush {
 
     /// Adds one step's push along `path`. Segments weigh by their length, so the sum does not
     /// depend on how finely the path was reported.
-    fn trace(&self, path: &[Position], weight: f32, stamps: &mut Vec<Stamp>) {
+    ///
+    /// The later in the step a place was passed, the more of its push waits for the following
+    /// step. Otherwise a fast stroke would start its waves in stairs, which glint as dashes.
+    fn trace(&self, path: &[Position], weight: f32, [now, later]: &mut Queues) {
         let (weight, length) = (weight * self.wake, self.length(path));
-        if length == 0.0
-            && let Some(at) = path.first().copied().and_then(usable)
-        {
-            return add_stamp(stamps, at, at, weight, 1.0);
-        }
-        // Past the brush's own width a faster stroke is no fainter.
-        let per_length = weight / length.min(self.width);
-        for pair in path.windows(2) {
-            if let (Some(from), Some(to)) = (usable(pair[0]), usable(pair[1])) {
-                add_stamp(stamps, from, to, per_length * self.distance(&[from, to]), 1.0);
+        let mut add = |from, to, weight: f32, shares_later: [f32; 2]| {
+            if let (Some(from), Some(to)) = (usable(from), usable(to)) {
+                add_stamp(now, from, to, shares_later.map(|share| weight * (1.0 - share)), 1.0);
+                add_stamp(later, from, to, shares_later.map(|share| weight * share), 1.0);
             }
+        };
+        if let (0.0, Some(&at)) = (length, path.first()) {
+            return add(at, at, weight, [0.5; 2]);
+        }
+        let (per_length, mut passed) = (weight / length.min(self.width / LEAST_STEPS), 0.0);
+        for pair in path.windows(2) {
+            let distance = self.distance(pair);
+            add(pair[0], pair[1], per_length * distance, [passed / length, (passed + distance) / length]);
+            passed += distance;
         }
     }
 }
@@ -233,11 +246,11 @@ fn usable(position: Position) -> Option<Position> {
     is_finite.then(|| position.map(|value| value.clamp(-MAX_OFF_SURFACE, MAX_OFF_SURFACE)))
 }
 
-fn add_stamp(stamps: &mut Vec<Stamp>, from: Position, to: Position, weight: f32, size: f32) {
-    let has_effect = weight.is_finite() && weight != 0.0 && size.is_finite() && size > 0.0;
+fn add_stamp(stamps: &mut Vec<Stamp>, from: Position, to: Position, weights: [f32; 2], size: f32) {
+    let has_effect = (weights[0] + weights[1] + size).is_finite() && weights != [0.0; 2] && size > 0.0;
     if has_effect && stamps.len() < MAX_WAITING {
-        let weight = weight.clamp(-MAX_WEIGHT, MAX_WEIGHT);
-        stamps.push([from[0], from[1], to[0], to[1], weight, size.min(MAX_SIZE)]);
+        let [first, last] = weights.map(|weight| weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+        stamps.push([from[0], from[1], to[0], to[1], first, last, size.min(MAX_SIZE)]);
     }
 }
 
@@ -256,7 +269,7 @@ mod tests {
         let mut input = EffectInput::new();
         input.pointer(7, [0.25, 0.5]);
         input.lift(7);
-        assert_eq!(step(&mut input, 1), [[0.25, 0.5, 0.25, 0.5, 1.0, 1.0]]);
+        assert_eq!(step(&mut input, 1), [[0.25, 0.5, 0.25, 0.5, 1.0, 1.0, 1.0]]);
         assert!(input.is_idle());
     }
 
@@ -292,6 +305,6 @@ mod tests {
         }
         assert_eq!(input.held.len(), MAX_POINTERS);
         assert_eq!(input.held[&0].path.len(), MAX_PATH);
-        assert_eq!(input.stamps.len(), MAX_WAITING);
+        assert_eq!(input.stamps[0].len(), MAX_WAITING);
     }
 }

@@ -68,7 +68,7 @@ impl Resolution {
 
 impl Default for Resolution {
     fn default() -> Self {
-        Self { cells: 300, max_cells: 2_500_000 }
+        Self { cells: 270, max_cells: 2_500_000 }
     }
 }
 
@@ -80,7 +80,7 @@ impl Default for Settings {
             edges: Edges::default(),
             resolution: Resolution::default(),
             splash: 1.0,
-            wake: 0.2,
+            wake: 0.08,
             algorithms: BTreeMap::new(),
             show: Values::new(),
         }

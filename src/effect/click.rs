@@ -25,7 +25,7 @@ pub fn click(
 
 /// Rectangles of cells that cover `stamp`. A long slanting stroke takes several small ones.
 pub fn footprint(stamp: &Stamp, radius: f32, grid: Size) -> impl Iterator<Item = Rect> {
-    let &[from_x, from_y, to_x, to_y, _, size] = stamp;
+    let &[from_x, from_y, to_x, to_y, _, _, size] = stamp;
     let [width, height] = grid.map(|cells| cells as f32);
     let (from, to) = ([from_x * width, from_y * height], [to_x * width, to_y * height]);
     let reach = (radius * size * width.min(height)).clamp(0.0, width.max(height)) + 1.0;

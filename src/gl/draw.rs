@@ -106,7 +106,7 @@ impl Scope {
     }
 }
 
-/// Quads that each get a `vec4` at location 0 and a `vec2` at location 1.
+/// Quads that each get a `vec4` at location 0 and a `vec3` at location 1.
 pub struct Instances {
     array: Owned<glow::VertexArray>,
     buffer: Owned<glow::Buffer>,
@@ -117,13 +117,13 @@ impl Instances {
         let api = gl.gl.api();
         let array = Owned::new(api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
         let buffer = Owned::new(api, HasContext::create_buffer, HasContext::delete_buffer)?;
-        // SAFETY: the context is current, and both attributes lie within an instance's 24 bytes.
+        // SAFETY: the context is current, and both attributes lie within an instance's 28 bytes.
         unsafe {
             api.bind_vertex_array(Some(array.id));
             api.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.id));
-            for (location, floats, offset) in [(0, 4, 0), (1, 2, 16)] {
+            for (location, floats, offset) in [(0, 4, 0), (1, 3, 16)] {
                 api.enable_vertex_attrib_array(location);
-                api.vertex_attrib_pointer_f32(location, floats, glow::FLOAT, false, 24, offset);
+                api.vertex_attrib_pointer_f32(location, floats, glow::FLOAT, false, 28, offset);
                 api.vertex_attrib_divisor(location, 1);
             }
             api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
@@ -132,7 +132,7 @@ impl Instances {
     }
 
     /// Adds what `program` makes of `instances` to the target, in one draw.
-    pub fn add(&self, gl: &Scope, program: &Program, instances: &[[f32; 6]]) {
+    pub fn add(&self, gl: &Scope, program: &Program, instances: &[[f32; 7]]) {
         gl.use_program(program);
         let api = gl.gl.api();
         // SAFETY: the context is current, and the buffer holds every instance drawn.

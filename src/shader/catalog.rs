@@ -8,7 +8,7 @@ use crate::settings::{Settings, Values};
 
 /// Fingerprints of the code that is known to leave calm water alone, so that calm regions may be
 /// skipped. Being built in is not enough: a rebuild in the checkout builds the user's edits in.
-pub(super) const SHIPPED: [u64; 4] = [0x263bcb34b9db91b7, 0x03b112a348065939, 0xf06def4c797f6705, 0x1f0d0ebe00afac5a];
+pub(super) const SHIPPED: [u64; 4] = [0x059eb5b2ec457642, 0xbd3ce89312237c14, 0x0fab944f8ef98918, 0x448ebfdca54e777d];
 
 #[derive(Debug)]
 pub struct Algorithm {

@@ -1,0 +1,113 @@
+//! oilwave against the plain pipeline and a filtered copy: one process, one driver, and frame by
+//! frame in turn. Every frame fills the whole target and waits for the GPU.
+//!
+//! `cargo bench -- WORD` runs the rows whose name holds WORD.
+
+mod plain;
+
+use std::time::Instant;
+
+use oilwave::glow::{self, HasContext};
+use oilwave::{Headless, OilWavePostProcessing, Position, Settings, Source, Target};
+use plain::{Canvas, Plain};
+
+const FRAMES: u32 = 8 * 60;
+/// Untimed frames, in which drivers finish compiling.
+const WARM_UP: u32 = 30;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Work {
+    Everything,
+    Taps,
+    FivePointers,
+    Calm,
+}
+
+impl Work {
+    /// Where the water is pushed in `frame`.
+    fn pushes(self, frame: u32, random: &mut fastrand::Rng) -> Vec<Position> {
+        let seconds = frame as f32 / 60.0;
+        let scribble = |pointer: u8| {
+            let n = f32::from(pointer);
+            [(n + 0.5) / 5.0 + 0.06 * (seconds * (0.7 + 0.1 * n) + n).sin(), 0.5 + 0.35 * (seconds * 1.3 + 2.0 * n).sin()]
+        };
+        match self {
+            Self::Everything => (0..if frame == 0 { 3000 } else { 10 }).map(|_| [random.f32(), random.f32()]).collect(),
+            Self::Taps if frame.is_multiple_of(60) => vec![[0.1 + 0.8 * random.f32(), 0.1 + 0.8 * random.f32()]],
+            Self::FivePointers => (0..5).map(scribble).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn original_look() -> Settings {
+    let values = |pairs: &[(&str, f32)]| pairs.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
+    let material = values(&[("atten", 0.962), ("reach", 0.48), ("radius", 0.006667), ("core", 0.0), ("strength", 0.962)]);
+    let mut settings = Settings { wake: 1.0, show: values(&[("distortion", 0.35), ("light", 0.0)]), ..Settings::default() };
+    settings.algorithms.insert("classic".to_owned(), material);
+    settings.resolution.cells = 540;
+    settings
+}
+
+/// The mean milliseconds of oilwave, the plain pipeline and the copy.
+fn measure(size: [u32; 2], work: Work, settings: Settings) -> Result<[f64; 3], oilwave::Error> {
+    let context = Headless::new()?;
+    let gl = context.glow();
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: Vec<u8> = (0..40_001).map(|_| random.u8(..)).collect();
+    // The context stays current until the end of this function, and is dropped last.
+    let [scene, target] = [(); 2].map(|()| unsafe { Canvas::new(gl, size, glow::RGBA8, &noise) });
+    let mut effect = unsafe { OilWavePostProcessing::new(gl.clone()) }?;
+    effect.set_settings(settings)?;
+    effect.advance(size, 0.0, |_, _| {})?;
+    let mut plain = unsafe { Plain::new(gl, effect.heights().size) };
+
+    let mut totals = [0.0; 3];
+    for frames in [WARM_UP, FRAMES] {
+        totals = [0.0; 3];
+        effect.calm();
+        for frame in 0..frames {
+            let pushes = work.pushes(frame, &mut random);
+            for (turn, total) in totals.iter_mut().enumerate() {
+                let start = Instant::now();
+                match turn {
+                    0 => {
+                        for (id, &at) in (0..).zip(&pushes) {
+                            if work == Work::FivePointers { effect.input().pointer(id, at) } else { effect.input().push_drop(at) }
+                        }
+                        effect.frame(Source::new(scene.texture), Target::new(Some(target.framebuffer), size), 1.0 / 60.0)?;
+                    }
+                    1 => plain.frame(scene, target, &pushes),
+                    _ => plain.copy(scene, target),
+                }
+                unsafe { gl.finish() };
+                *total += start.elapsed().as_secs_f64() * 1000.0;
+            }
+        }
+        (0..5).for_each(|id| effect.input().lift(id));
+    }
+    Ok(totals.map(|total| total / f64::from(FRAMES)))
+}
+
+fn main() -> Result<(), oilwave::Error> {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let with = |algorithm: &str| Settings { algorithm: algorithm.to_owned(), ..Settings::default() };
+    let rows = [
+        ("1080p, the whole surface moving", [1920, 1080], Work::Everything, original_look()),
+        ("1080p, a tap a second", [1920, 1080], Work::Taps, original_look()),
+        ("4K, a tap a second", [3840, 2160], Work::Taps, original_look()),
+        ("11520×1080, five pointers drawing", [11520, 1080], Work::FivePointers, original_look()),
+        ("1080p, calm water", [1920, 1080], Work::Calm, original_look()),
+        ("default look, 1080p, everything moving", [1920, 1080], Work::Everything, with("classic")),
+        ("default look, 4K, everything moving", [3840, 2160], Work::Everything, with("classic")),
+        ("default look with `water`, 1080p, everything moving", [1920, 1080], Work::Everything, with("water")),
+        ("default look, 1080p, a tap a second", [1920, 1080], Work::Taps, with("classic")),
+    ];
+    println!("{}\n", unsafe { Headless::new()?.glow().get_parameter_string(glow::RENDERER) });
+    println!("| Work | oilwave, ms | Plain, ms | Copy, ms | Plain ÷ oilwave |\n|---|---|---|---|---|");
+    for (name, size, work, settings) in rows.into_iter().filter(|(name, ..)| name.contains(&filter)) {
+        let [ours, plain, copy] = measure(size, work, settings)?;
+        println!("| {name} | {ours:.2} | {plain:.2} | {copy:.2} | {:.2}× |", plain / ours);
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! The usual ripple pipeline, which shades every cell and every pixel on every frame.
+//! It shares no code with oilwave.
+
+use oilwave::glow::{self, HasContext};
+
+const VERTEX: &str = include_str!("plain.vert");
+const FRAGMENT: &str = include_str!("plain.frag");
+
+/// A texture with its framebuffer.
+#[derive(Clone, Copy)]
+pub struct Canvas {
+    pub texture: glow::Texture,
+    pub framebuffer: glow::Framebuffer,
+    pub size: [u32; 2],
+}
+
+impl Canvas {
+    pub unsafe fn new(gl: &glow::Context, size: [u32; 2], format: u32, rgba: &[u8]) -> Self {
+        unsafe {
+            let (texture, framebuffer) = (gl.create_texture().unwrap(), gl.create_framebuffer().unwrap());
+            gl.bind_texture(glow::TEXTURE_2D, Some(texture));
+            let pixels: Vec<u8> = rgba.iter().cycle().take((size[0] * size[1] * 4) as usize).copied().collect();
+            let ([width, height], pixels) = (size.map(|side| side as i32), glow::PixelUnpackData::Slice(Some(&pixels)));
+            gl.tex_image_2d(glow::TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+            gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::LINEAR as i32);
+            for wrap in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
+                gl.tex_parameter_i32(glow::TEXTURE_2D, wrap, glow::CLAMP_TO_EDGE as i32);
+            }
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
+            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, Some(texture), 0);
+            Self { texture, framebuffer, size }
+        }
+    }
+}
+
+pub struct Plain<'a> {
+    gl: &'a glow::Context,
+    field: [Canvas; 2],
+    /// Spread, click, show and copy.
+    programs: [glow::Program; 4],
+    quad: Option<glow::UniformLocation>,
+}
+
+impl<'a> Plain<'a> {
+    /// The context must stay current for as long as this lives.
+    pub unsafe fn new(gl: &'a glow::Context, grid: [u32; 2]) -> Self {
+        unsafe {
+            gl.bind_vertex_array(gl.create_vertex_array().ok());
+            let programs = ["SPREAD", "CLICK", "SHOW", "COPY"].map(|pass| {
+                let program = gl.create_program().unwrap();
+                for (kind, text) in [(glow::VERTEX_SHADER, VERTEX), (glow::FRAGMENT_SHADER, FRAGMENT)] {
+                    let shader = gl.create_shader(kind).unwrap();
+                    gl.shader_source(shader, &text.replacen('\n', &format!("\n#define {pass}\n"), 1));
+                    gl.compile_shader(shader);
+                    gl.attach_shader(program, shader);
+                }
+                gl.link_program(program);
+                assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
+                gl.use_program(Some(program));
+                gl.uniform_1_i32(gl.get_uniform_location(program, "scene").as_ref(), 1);
+                gl.uniform_2_f32(gl.get_uniform_location(program, "cell").as_ref(), 1.0 / grid[0] as f32, 1.0 / grid[1] as f32);
+                program
+            });
+            let field = [(); 2].map(|()| Canvas::new(gl, grid, glow::RG32F, &[0]));
+            Self { gl, field, programs, quad: gl.get_uniform_location(programs[1], "quad") }
+        }
+    }
+
+    fn begin(&self, pass: usize, scene: Canvas, target: Canvas) {
+        let gl = self.gl;
+        unsafe {
+            gl.use_program(Some(self.programs[pass]));
+            gl.active_texture(glow::TEXTURE1);
+            gl.bind_texture(glow::TEXTURE_2D, Some(scene.texture));
+            gl.active_texture(glow::TEXTURE0);
+            gl.bind_texture(glow::TEXTURE_2D, Some(self.field[0].texture));
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(target.framebuffer));
+            gl.viewport(0, 0, target.size[0] as i32, target.size[1] as i32);
+        }
+    }
+
+    fn fill(&self, pass: usize, scene: Canvas, target: Canvas) {
+        self.begin(pass, scene, target);
+        unsafe { self.gl.draw_arrays(glow::TRIANGLES, 0, 3) }
+    }
+
+    pub fn frame(&mut self, scene: Canvas, target: Canvas, drops: &[[f32; 2]]) {
+        self.fill(0, scene, self.field[1]);
+        self.begin(1, scene, self.field[1]);
+        let (gl, [width, height]) = (self.gl, target.size.map(|side| side as f32));
+        unsafe {
+            gl.enable(glow::BLEND);
+            gl.blend_func(glow::ONE, glow::ONE);
+            for &[x, y] in drops {
+                gl.uniform_4_f32(self.quad.as_ref(), x, 1.0 - y, 0.006667 * height / width, 0.006667);
+                gl.draw_arrays(glow::TRIANGLE_STRIP, 0, 4);
+            }
+            gl.disable(glow::BLEND);
+        }
+        self.field.swap(0, 1);
+        self.fill(2, scene, target);
+    }
+
+    pub fn copy(&self, scene: Canvas, target: Canvas) {
+        self.fill(3, scene, target);
+    }
+}
