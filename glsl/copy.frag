@@ -3,8 +3,10 @@
 
 #include "include/scene.glsl"
 
+in vec2 position;
+
 out vec4 frag_color;
 
 void main() {
-    frag_color = to_target(scene_at(pixel_position()));
+    frag_color = to_target(scene_at(position));
 }

@@ -1,6 +1,9 @@
 #version 330 core
-// One triangle that covers the target. Passes find their place from gl_FragCoord.
+// One triangle that covers a texture.
+
+out vec2 position; // the texture's own coordinates
 
 void main() {
-    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+    position = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    gl_Position = vec4(position * 2.0 - 1.0, 0.0, 1.0);
 }

@@ -3,10 +3,11 @@
 
 #include "include/field.glsl"
 #include "include/faint.glsl"
+#include "include/shape.glsl"
 
 uniform float blend; // 1 shows the newest heights, 0 the ones a step before
 
-out vec4 shape; // slope to the right, slope downwards, curvature, height
+out vec4 packed_shape;
 
 float shown(vec2 state) {
     return mix(state.y, state.x, blend);
@@ -16,14 +17,18 @@ void main() {
     float height = shown(state(ivec2(0)));
     float left = shown(neighbour(-1, 0)), right = shown(neighbour(1, 0));
     float top = shown(neighbour(0, -1)), bottom = shown(neighbour(0, 1));
-    shape = vec4(right - left, bottom - top, left + right + top + bottom - 4.0 * height, height);
+    vec4 shape = vec4(right - left, bottom - top, left + right + top + bottom - 4.0 * height, height);
 
 #ifdef SKIPS_FAINT_WAVES
     // Waves too faint to see fade to nothing, so there is no seam where shading stops.
-    float faintest = faintest_slope();
-    shape *= smoothstep(0.25, 2.0, dot(shape.xyz, shape.xyz) / (faintest * faintest));
+    vec3 seen = shape.xyz * sensitivity();
+#ifdef LIGHT_IS_ZERO
+    seen.z = 0.0;
+#endif
+    shape *= clamp(0.6 * dot(seen, seen) - 0.15, 0.0, 1.0);
 #endif
 #ifdef HAS_MASK
-    shape *= texelFetch(shore, cell_at(ivec2(0)), 0).r;
+    shape *= textureLod(shore, position, 0.0).r;
 #endif
+    packed_shape = pack_shape(shape.xy, shape.z, shape.w);
 }

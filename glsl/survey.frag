@@ -11,16 +11,15 @@ out vec2 report;
 const int TILE = 8;
 
 void main() {
-    ivec2 corner = ivec2(gl_FragCoord.xy) * TILE;
-    ivec2 last = textureSize(field, 0) - 1;
+    vec2 cell = 1.0 / vec2(textureSize(field, 0));
+    vec2 corner = (floor(gl_FragCoord.xy) * float(TILE) + 0.5) * cell;
     uint peak = 0u;
     float steepest = 0.0;
     for (int y = 0; y < TILE; y++) {
-        vec2 here = texelFetch(field, min(corner + ivec2(0, y), last), 0).rg;
+        vec2 here = textureLod(field, corner + vec2(0, y) * cell, 0.0).rg;
         for (int x = 0; x < TILE; x++) {
-            ivec2 cell = corner + ivec2(x, y);
-            vec2 right = texelFetch(field, min(cell + ivec2(1, 0), last), 0).rg;
-            vec2 below = texelFetch(field, min(cell + ivec2(0, 1), last), 0).rg;
+            vec2 right = textureLod(field, corner + vec2(x + 1, y) * cell, 0.0).rg;
+            vec2 below = textureLod(field, corner + vec2(x, y + 1) * cell, 0.0).rg;
             // Compared as bits, a NaN counts as huge on every driver.
             uvec2 bits = floatBitsToUint(here) & 0x7fffffffu;
             peak = max(peak, max(bits.x, bits.y));
@@ -32,5 +31,5 @@ void main() {
         }
     }
     // The surface's slope spans two cells.
-    report = vec2(uintBitsToFloat(min(peak, 0x7e000000u)), 2.0 * sqrt(steepest) / faintest_slope());
+    report = vec2(uintBitsToFloat(min(peak, 0x7e000000u)), 2.0 * sqrt(steepest) * sensitivity());
 }

@@ -9,13 +9,16 @@
 #pragma parameter caustics "Caustics" 1.0 0.0 3.0 0.05
 #pragma parameter split "Colour split" 1.0 0.0 3.0 0.05
 #pragma parameter sun "Sun direction" 325.0 0.0 360.0 1.0
-uniform float distortion, light, glints, shading, sky, caustics, split, sun;
+uniform float distortion, light, glints, shading, sky, caustics, split;
 
 #include "include/scene.glsl"
+#include "include/shape.glsl"
 
-uniform sampler2D surface; // slope to the right, slope downwards, curvature, height
-uniform vec2 extent;       // the surface's width and height as lengths
-uniform float time;        // seconds; starts again every hour
+uniform float time; // seconds; starts again every hour
+
+in vec2 position;      // (0, 0) top left, (1, 1) bottom right
+flat in vec2 per_length; // turns a length into a change of position
+flat in vec2 to_sun;   // the direction of the sun, which show.vert works out from `sun`
 
 out vec4 frag_color;
 
@@ -23,7 +26,7 @@ const vec3 SUN_COLOR = vec3(1.0, 0.97, 0.9);
 const vec3 SKY_COLOR = vec3(0.72, 0.85, 1.0);
 
 // Blue bends more than red. Green lies between them, which saves a third look at the scene.
-vec4 refracted(vec2 position, vec2 offset) {
+vec4 refracted(vec2 offset) {
 #if defined(LIGHT_IS_ZERO) || defined(SPLIT_IS_ZERO)
     return scene_at(position + offset);
 #else
@@ -44,10 +47,9 @@ float glint(vec2 lean) {
     return spot * spot * sharpness * (lean.x > 0.0 ? 1.0 : 0.35);
 }
 
-vec3 lit(vec4 color, vec2 slope, float curvature) {
-    vec2 to_sun = vec2(sin(radians(sun)), -cos(radians(sun)));
+vec3 lit(vec4 color, vec2 normal, float curvature) {
     // The eye makes much of faint ripples and little more of steep ones; lean stays below 1.
-    vec2 lean = -slope * inversesqrt(dot(slope, slope) + 0.03);
+    vec2 lean = -normal * inversesqrt(0.97 * dot(normal, normal) + 0.03);
     lean = vec2(dot(lean, to_sun), dot(lean, vec2(-to_sun.y, to_sun.x)));
     vec3 rgb = color.rgb;
 
@@ -75,12 +77,10 @@ vec3 lit(vec4 color, vec2 slope, float curvature) {
 }
 
 void main() {
-    vec2 position = pixel_position();
-    vec4 shape = texture(surface, position);
-    vec2 offset = normalize(vec3(shape.xy, 1.0)).xy * (distortion / extent);
-    vec4 color = refracted(position, offset);
+    vec2 normal = normal_at(position);
+    vec4 color = refracted(normal * (distortion * per_length));
 #ifndef LIGHT_IS_ZERO
-    color.rgb = lit(color, shape.xy, shape.z);
+    color.rgb = lit(color, normal, curvature_at(position));
 #endif
     frag_color = to_target(color);
 }

@@ -4,20 +4,23 @@ uniform sampler2D field; // red: the height now; green: the height one step ago
 uniform sampler2D shore; // 0 on land, rising to 1 in open water; bound only with a mask
 uniform vec2 cells;      // the size of the grid
 
+in vec2 position;        // the centre of this cell
+
 // Beyond its border the grid is mirrored, so the first cell outside equals the last one inside.
-ivec2 cell_at(ivec2 offset) {
-    ivec2 cell = ivec2(gl_FragCoord.xy) + offset;
-    return min(max(cell, -1 - cell), 2 * ivec2(cells) - 1 - cell);
+vec2 position_at(ivec2 offset) {
+    vec2 at = position + vec2(offset) / cells;
+    // One cell out, the texture's own clamping does that for nothing.
+    return max(abs(offset.x), abs(offset.y)) > 1 ? min(abs(at), 2.0 - at) : at;
 }
 
 // The height now and the height one step ago.
 vec2 state(ivec2 offset) {
-    return texelFetch(field, cell_at(offset), 0).rg;
+    return textureLod(field, position_at(offset), 0.0).rg;
 }
 
 bool is_water(ivec2 offset) {
 #ifdef HAS_MASK
-    return texelFetch(shore, cell_at(offset), 0).r > 0.0;
+    return textureLod(shore, position_at(offset), 0.0).r > 0.0;
 #else
     return true;
 #endif

@@ -1,14 +1,13 @@
 // Reading the scene and writing the target. In between, colours are sRGB-encoded.
 
-#include "position.glsl"
-
 uniform sampler2D scene;
-uniform vec2 scene_rows; // scale and shift from a position's y to the texture's
 
 // Beyond its border the scene is mirrored.
 vec4 scene_at(vec2 position) {
-    position = 1.0 - abs(1.0 - abs(position));
-    vec4 color = texture(scene, vec2(position.x, position.y * scene_rows.x + scene_rows.y));
+#ifndef SOURCE_IS_TOP_FIRST
+    position.y = 1.0 - position.y;
+#endif
+    vec4 color = textureLod(scene, min(abs(position), 2.0 - position), 0.0);
 #ifdef SOURCE_IS_LINEAR
     vec3 curved = 1.055 * pow(max(color.rgb, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
     color.rgb = mix(curved, 12.92 * color.rgb, lessThan(color.rgb, vec3(0.0031308)));

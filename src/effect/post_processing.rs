@@ -11,7 +11,7 @@ use super::water_wave_show::{Frame, WaterWaveShow};
 use crate::clock::{Clock, Step};
 use crate::effect_input::{Brush, EffectInput, Stamp};
 use crate::error::Error;
-use crate::gl::{ColorSpace, Gl, Scope, Source, Target, Uniform};
+use crate::gl::{ColorSpace, Gl, RowOrder, Scope, Source, Target, Uniform};
 use crate::rect::Size;
 use crate::resolution_adapt::{extent, grid_size};
 use crate::settings::Settings;
@@ -125,7 +125,7 @@ impl OilWavePostProcessing {
             let facts = gl.inspect(source, target)?;
             let target_is_linear = target.color_space == ColorSpace::Linear;
             let source_is_linear = facts.samples_linear;
-            self.use_variant(gl, Variant { source_is_linear, target_is_linear, ..self.programs.variant })?;
+            self.use_variant(gl, Variant { source_is_top_first: source.rows == RowOrder::TopFirst, source_is_linear, target_is_linear, ..self.programs.variant })?;
             frame = Some((source, facts, target));
         }
         self.adapt(gl, size)?;
@@ -155,7 +155,7 @@ impl OilWavePostProcessing {
         let old = self.grid.as_ref().map(|(water, _)| water);
         if self.mask_is_new || old.is_none_or(|water| water.field.size() != grid) {
             let water = Water::new(gl, grid, &self.programs, self.mask.as_ref(), old)?;
-            self.grid = Some((water, WaterWaveShow::new(gl, grid)?));
+            self.grid = Some((water, WaterWaveShow::new(grid)));
             self.mask_is_new = false;
         }
         Ok(())

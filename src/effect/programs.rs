@@ -13,6 +13,7 @@ use crate::shader::{Catalog, Parameter, Pass};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Variant {
     pub has_mask: bool,
+    pub source_is_top_first: bool,
     pub source_is_linear: bool,
     pub target_is_linear: bool,
 }
@@ -28,6 +29,8 @@ pub struct Programs {
     pub heights: Rc<Program>,
     pub variant: Variant,
     pub trust: Trust,
+    /// False if the shipped show shader would read nothing but the normal.
+    pub is_lit: bool,
     /// The material's `radius` and `core`, which give the click pass its footprint.
     pub radius: f32,
     pub core: f32,
@@ -79,6 +82,7 @@ impl Programs {
                 is_timeless: !spread.uses(Uniform::Time),
                 show: catalog.show_is_shipped(),
             },
+            is_lit: look.get("light") != Some(&0.0),
             radius: of_material("radius"),
             core: of_material("core"),
             spread,
@@ -109,6 +113,7 @@ fn defines(settings: &Settings, variant: Variant, catalog: &Catalog, values: &Va
     let switches = [
         ("EDGES_ABSORB", settings.edges == Edges::Absorb),
         ("HAS_MASK", variant.has_mask),
+        ("SOURCE_IS_TOP_FIRST", variant.source_is_top_first),
         ("SOURCE_IS_LINEAR", variant.source_is_linear),
         ("TARGET_IS_LINEAR", variant.target_is_linear),
         ("SKIPS_FAINT_WAVES", catalog.show_is_shipped()),

@@ -5,7 +5,7 @@ use super::tiles::Tiles;
 use super::water::Water;
 use crate::clock::{Clock, shader_time};
 use crate::error::Error;
-use crate::gl::{Format, Program, RenderTexture, RowOrder, Scope, Source, SourceFacts, Target, Uniform, Unit};
+use crate::gl::{Format, Program, RenderTexture, Scope, Source, SourceFacts, Target, Uniform, Unit};
 use crate::rect::{Rect, Size};
 use crate::resolution_adapt::extent;
 
@@ -24,8 +24,8 @@ pub struct Frame<'a> {
 }
 
 pub struct WaterWaveShow {
-    /// Slope, curvature and height, made once for each cell and not for each pixel.
-    surface: RenderTexture,
+    /// Normal, curvature and height, made once for each cell and not for each pixel.
+    surface: Option<RenderTexture>,
     /// The same, interpolated smoothly onto a finer lattice, for large screens.
     refined: Option<RenderTexture>,
     /// Where `surface` is not known to be zero.
@@ -34,9 +34,8 @@ pub struct WaterWaveShow {
 }
 
 impl WaterWaveShow {
-    pub fn new(gl: &Scope, grid: Size) -> Result<Self, Error> {
-        let surface = RenderTexture::new(gl, grid, Format::RGBA32F)?;
-        Ok(Self { surface, refined: None, written: Tiles::new(grid), scratch: Vec::new() })
+    pub fn new(grid: Size) -> Self {
+        Self { surface: None, refined: None, written: Tiles::new(grid), scratch: Vec::new() }
     }
 
     pub fn draw(&mut self, gl: &Scope, programs: &Programs, water: &mut Water, frame: Frame) -> Result<(), Error> {
@@ -46,7 +45,6 @@ impl WaterWaveShow {
 
         let on_target = |cells: &Rect| cells.scaled(grid, target.size).flipped(target.size[1]).moved(target.origin);
         gl.aim_at_host(target);
-        gl.bind(Unit::Surface, &self.refined.as_ref().unwrap_or(&self.surface).texture);
         let show = if frame.shows_heights { &programs.heights } else { &programs.show };
         set_inputs(gl, show, grid, frame);
         if frame.shows_heights || !programs.trust.show {
@@ -63,14 +61,22 @@ impl WaterWaveShow {
         Ok(())
     }
 
+    /// Brings the surface up to date, and binds it.
     fn make_surface(&mut self, gl: &Scope, programs: &Programs, water: &mut Water, frame: Frame) -> Result<(), Error> {
         let grid = water.field.size();
         let fine = refined_size(grid, frame.target.size, gl.texture_limit());
+        // The narrowest format that serves, since every pixel reads it.
+        let format = match (programs.trust.show, programs.is_lit || frame.shows_heights) {
+            (true, false) => Format::SIGNED_RG16,
+            (true, true) => Format::SIGNED_RGBA16,
+            (false, _) => Format::SIGNED_RGBA32F,
+        };
+        let surface = RenderTexture::sized(&mut self.surface, gl, grid, format)?;
         let refined = if fine == grid {
             self.refined = None;
             None
         } else {
-            Some(RenderTexture::sized(&mut self.refined, gl, fine, Format::RGBA32F)?)
+            Some(RenderTexture::sized(&mut self.refined, gl, fine, format)?)
         };
         gl.bind(Unit::Field, &water.field.current.texture);
         water.bind_shore(gl);
@@ -85,17 +91,15 @@ impl WaterWaveShow {
         if !programs.trust.show {
             self.written.fill(true);
         }
-        for (program, into) in [(&programs.surface, Some(&self.surface)), (&programs.refine, refined)] {
+        for (program, into) in [(&programs.surface, Some(surface)), (&programs.refine, refined)] {
             let Some(into) = into else { continue };
             let scaled = |cells: &Rect| cells.scaled(grid, into.size());
             gl.clear(into, self.scratch.iter().map(scaled));
             program.set(gl, Uniform::Cells, grid.map(|cells| cells as f32));
             program.set(gl, Uniform::Blend, [frame.clock.blend()]);
             program.set(gl, Uniform::Time, [shader_time(frame.clock.shown())]);
-            let [width, height] = into.size().map(|texels| texels as f32);
-            program.set(gl, Uniform::ToPosition, [1.0 / width, 1.0 / height, 0.0, 0.0]);
             gl.fill(program, areas.iter().map(scaled));
-            gl.bind(Unit::Surface, &self.surface.texture);
+            gl.bind(Unit::Surface, &into.texture);
         }
         Ok(())
     }
@@ -107,12 +111,7 @@ fn refined_size(grid: Size, target: Size, texture_limit: u32) -> Size {
     grid.map(|cells| cells * factor.max(1))
 }
 
-fn set_inputs(gl: &Scope, program: &Program, grid: Size, Frame { source, target, clock, .. }: Frame) {
-    let [width, height] = target.size.map(|pixels| pixels as f32);
-    let Rect { min: [left, _], max: [_, top] } = target.area();
-    program.set(gl, Uniform::ToPosition, [1.0 / width, -1.0 / height, left as f32, top as f32]);
-    let rows = if source.rows == RowOrder::TopFirst { [1.0, 0.0] } else { [-1.0, 1.0] };
-    program.set(gl, Uniform::SceneRows, rows);
+fn set_inputs(gl: &Scope, program: &Program, grid: Size, Frame { target, clock, .. }: Frame) {
     program.set(gl, Uniform::Extent, extent(target.size));
     program.set(gl, Uniform::Cells, grid.map(|cells| cells as f32));
     program.set(gl, Uniform::Blend, [clock.blend()]);

@@ -80,7 +80,7 @@ impl Scope {
         for area in areas {
             self.clip(area);
             // SAFETY: the context is current, and a colour is four floats.
-            unsafe { self.gl.api().clear_buffer_f32_slice(glow::COLOR, 0, &[0.0; 4]) }
+            unsafe { self.gl.api().clear_buffer_f32_slice(glow::COLOR, 0, &[target.texture.format.zero; 4]) }
         }
     }
 

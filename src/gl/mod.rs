@@ -57,7 +57,7 @@ impl Gl {
         let host_reader = Owned::new(&api, HasContext::create_framebuffer, HasContext::delete_framebuffer)?;
         // SAFETY: the caller promises a current context.
         let texture_limit = unsafe {
-            for (name, value) in texture::SAMPLING {
+            for (name, value) in texture::sampling(glow::LINEAR) {
                 api.sampler_parameter_i32(host_sampler.id, name, value as i32);
             }
             api.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32

@@ -35,8 +35,6 @@ uniforms! {
     Extent = "extent",
     Cells = "cells",
     Blend = "blend",
-    ToPosition = "to_position",
-    SceneRows = "scene_rows",
     #[cfg(feature = "app")] Placement = "placement",
     #[cfg(feature = "app")] Background = "background",
     #[cfg(feature = "app")] IResolution = "iResolution",

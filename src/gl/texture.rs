@@ -7,39 +7,56 @@ use super::{Owned, Scope};
 use crate::error::Error;
 use crate::rect::{Rect, Size};
 
-pub(super) const SAMPLING: [(u32, u32); 4] = [
-    (glow::TEXTURE_MIN_FILTER, glow::LINEAR),
-    (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
-    (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
-    (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
-];
+pub(super) fn sampling(filter: u32) -> [(u32, u32); 4] {
+    [
+        (glow::TEXTURE_MIN_FILTER, filter),
+        (glow::TEXTURE_MAG_FILTER, filter),
+        (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+        (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+    ]
+}
 
 /// How a texture is stored, and how its pixels are laid out in memory.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Format {
     internal: u32,
     channels: u32,
     kind: u32,
     bytes: usize,
+    filter: u32,
+    /// The stored value that stands for zero.
+    pub(super) zero: f32,
 }
 
 impl Format {
-    pub const R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1);
+    pub const R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1).unfiltered();
     #[cfg(feature = "app")]
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
-    pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8);
-    pub const RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16);
+    pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8).unfiltered();
+    pub const SIGNED_RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4).signed();
+    pub const SIGNED_RGBA16: Self = Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8).signed();
+    pub const SIGNED_RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16).signed();
 
     const fn new(internal: u32, channels: u32, kind: u32, bytes: usize) -> Self {
-        Self { internal, channels, kind, bytes }
+        Self { internal, channels, kind, bytes, filter: glow::LINEAR, zero: 0.0 }
+    }
+
+    /// Sampling then reads one texel exactly, and on llvmpipe faster than `texelFetch` does.
+    const fn unfiltered(self) -> Self {
+        Self { filter: glow::NEAREST, ..self }
+    }
+
+    /// Holds -1 to 1 as `shape.glsl` packs it. GL 3.3 need not draw to its own signed formats.
+    const fn signed(self) -> Self {
+        Self { zero: 32768.0 / 65535.0, ..self }
     }
 }
 
-/// A 2D texture, filtered linearly and clamped at its border.
+/// A 2D texture, clamped at its border.
 pub struct Texture {
     pub(super) object: Owned<glow::Texture>,
     size: Size,
-    format: Format,
+    pub(super) format: Format,
 }
 
 impl Texture {
@@ -57,7 +74,7 @@ impl Texture {
         gl.bind(Unit::Field, &texture);
         // SAFETY: the context is current; rows are tightly packed and `pixels` holds them all.
         unsafe {
-            for (name, value) in SAMPLING {
+            for (name, value) in sampling(format.filter) {
                 api.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
             }
             let Format { internal, channels, kind, .. } = format;
@@ -135,14 +152,14 @@ impl RenderTexture {
         self.texture.size
     }
 
-    /// The texture in `slot`, made anew if there is none of this size.
+    /// The texture in `slot`, made anew if there is none of this size and format.
     pub fn sized<'a>(
         slot: &'a mut Option<Self>,
         gl: &Scope,
         size: Size,
         format: Format,
     ) -> Result<&'a Self, Error> {
-        Ok(match slot.take().filter(|kept| kept.size() == size) {
+        Ok(match slot.take().filter(|kept| kept.size() == size && kept.texture.format == format) {
             Some(kept) => slot.insert(kept),
             None => slot.insert(Self::new(gl, size, format)?),
         })

@@ -8,7 +8,7 @@ use crate::settings::{Settings, Values};
 
 /// Fingerprints of the code that is known to leave calm water alone, so that calm regions may be
 /// skipped. Being built in is not enough: a rebuild in the checkout builds the user's edits in.
-pub(super) const SHIPPED: [u64; 4] = [0x059eb5b2ec457642, 0xbd3ce89312237c14, 0x0fab944f8ef98918, 0x448ebfdca54e777d];
+pub(super) const SHIPPED: [u64; 4] = [0x0ccdb4106a1509ed, 0xc1152659ddbcce37, 0x98e4cf2c318c2bbb, 0x6409bf025d1fb31c];
 
 #[derive(Debug)]
 pub struct Algorithm {
@@ -49,11 +49,12 @@ impl Catalog {
             let fingerprint = fingerprint(&[&spread, &click, &survey]);
             algorithms.push(Algorithm { name, spread, parameters, fingerprint });
         }
-        let show = Pass::filling(shaders, "water_wave_show.frag")?;
+        let showing = |fragment| Pass::new(shaders, "show.vert", fragment, None);
+        let show = showing("water_wave_show.frag")?;
         let surface = Pass::filling(shaders, "surface.frag")?;
         let refine = Pass::filling(shaders, "refine.frag")?;
-        let copy = Pass::filling(shaders, "copy.frag")?;
-        let heights = Pass::filling(shaders, "heights.frag")?;
+        let copy = showing("copy.frag")?;
+        let heights = showing("heights.frag")?;
         let look = [&show, &surface, &refine, &copy, &survey];
         Ok(Self {
             show_parameters: merged(look.iter().flat_map(|pass| pass.parameters())),

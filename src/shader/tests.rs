@@ -55,7 +55,7 @@ fn every_shipped_shader_passes_glslang_in_every_variant() {
         let files = Shaders::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("assets"), vec![scene.to_owned()]).unwrap();
         passes.push(Pass::around(&shaders, "scene/live.frag", "scene", (&files, scene)).unwrap());
     }
-    let switches = ["EDGES_ABSORB", "HAS_MASK", "SOURCE_IS_LINEAR", "TARGET_IS_LINEAR", "SKIPS_FAINT_WAVES", "SPLIT_IS_ZERO"];
+    let switches = ["EDGES_ABSORB", "HAS_MASK", "SOURCE_IS_TOP_FIRST", "SOURCE_IS_LINEAR", "TARGET_IS_LINEAR", "SKIPS_FAINT_WAVES", "SPLIT_IS_ZERO"];
     let variants = [vec![], switches.map(str::to_owned).to_vec(), vec!["LIGHT_IS_ZERO".to_owned()]];
     let folder = tempfile::tempdir().unwrap();
     for (pass, defines) in passes.iter().flat_map(|pass| variants.iter().map(move |defines| (pass, defines))) {

@@ -116,8 +116,6 @@ impl Scene {
 }
 
 fn cover(gl: &Scope, program: &Program, into: &RenderTexture) {
-    let [width, height] = into.size().map(|pixels| pixels as f32);
-    program.set(gl, Uniform::ToPosition, [1.0 / width, 1.0 / height, 0.0, 0.0]);
     gl.aim(into);
     gl.fill(program, [Rect::of(into.size())]);
 }
