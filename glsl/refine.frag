@@ -5,6 +5,7 @@ uniform sampler2D surface, shore;
 uniform vec2 cells;
 
 in vec2 position;
+flat in vec2 cell_size;
 
 out vec4 packed_shape;
 
@@ -14,28 +15,26 @@ vec4 weights(float t) {
                 ((-1.5 * t + 2.0) * t + 0.5) * t, (0.5 * t - 0.5) * t * t);
 }
 
+vec4 at(float x, float y) {
+    return textureLod(surface, vec2(x, y) * cell_size, 0.0);
+}
+
 void main() {
-    vec2 cell = position * cells - 0.5;
-    ivec2 corner = ivec2(floor(cell)) - 1, last = ivec2(cells) - 1;
+    vec2 cell = position * cells - 0.5, first = floor(cell) + 0.5;
     vec4 across = weights(fract(cell.x)), down = weights(fract(cell.y));
-    vec4 sum = vec4(0.0), nearest_four = vec4(0.0);
-    float water = 0.0;
-    for (int y = 0; y < 4; y++) {
-        for (int x = 0; x < 4; x++) {
-            ivec2 at = clamp(corner + ivec2(x, y), ivec2(0), last);
-            vec4 shape = texelFetch(surface, at, 0);
-            sum += shape * (across[x] * down[y]);
-#ifdef HAS_MASK
-            if ((x == 1 || x == 2) && (y == 1 || y == 2)) {
-                nearest_four += 0.25 * shape;
-                water += texelFetch(shore, at, 0).r;
-            }
-#endif
-        }
-    }
+    // Filtering blends the two middle cells of each row and column in one read. The outer
+    // cells correct that along each axis by itself, which saves reading the four corners.
+    vec2 middle = vec2(across.y + across.z, down.y + down.z);
+    vec2 between = first + vec2(across.z, down.z) / middle;
+    vec4 centre = at(between.x, between.y);
+    packed_shape = centre
+        + across.x * (at(first.x - 1.0, between.y) - centre) + across.w * (at(first.x + 2.0, between.y) - centre)
+        + down.x * (at(between.x, first.y - 1.0) - centre) + down.w * (at(between.x, first.y + 2.0) - centre);
+
 #ifdef HAS_MASK
     // Among land cells, which are flat, the curve must not ring.
-    if (water == 0.0) sum = nearest_four;
+    float water = 0.0;
+    for (int i = 0; i < 4; i++) water += textureLod(shore, (first + vec2(i & 1, i >> 1)) * cell_size, 0.0).r;
+    if (water == 0.0) packed_shape = centre;
 #endif
-    packed_shape = sum;
 }

@@ -19,12 +19,13 @@ void main() {
     float top = shown(neighbour(0, -1)), bottom = shown(neighbour(0, 1));
     vec4 shape = vec4(right - left, bottom - top, left + right + top + bottom - 4.0 * height, height);
 
+#if defined(SKIPS_FAINT_WAVES) && defined(LIGHT_IS_ZERO)
+    // Nothing will read the curvature.
+    shape.z = 0.0;
+#endif
 #ifdef SKIPS_FAINT_WAVES
     // Waves too faint to see fade to nothing, so there is no seam where shading stops.
     vec3 seen = shape.xyz * sensitivity();
-#ifdef LIGHT_IS_ZERO
-    seen.z = 0.0;
-#endif
     shape *= clamp(0.6 * dot(seen, seen) - 0.15, 0.0, 1.0);
 #endif
 #ifdef HAS_MASK

@@ -23,6 +23,15 @@ impl Rect {
         Self { min: scale(self.min), max: scale(self.max) }
     }
 
+    /// With its edges on the nearest multiples of `block`, but for those on the border of `size`.
+    pub fn snapped(self, block: u32, size: Size) -> Self {
+        let (block, border) = (block as i32, Self::of(size).max);
+        let snap = |corner: [i32; 2]| {
+            [0, 1].map(|i| if corner[i] == border[i] { border[i] } else { ((corner[i] + block / 2) / block * block).min(border[i]) })
+        };
+        Self { min: snap(self.min), max: snap(self.max) }
+    }
+
     /// The same part with rows counted from the other end.
     pub fn flipped(self, height: u32) -> Self {
         let height = height as i32;

@@ -17,7 +17,8 @@ const WARM_UP: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Work {
-    Everything,
+    /// This many drops in each frame, onto water that is moving all over from the start.
+    Rain(u32),
     Taps,
     FivePointers,
     Calm,
@@ -32,7 +33,7 @@ impl Work {
             [(n + 0.5) / 5.0 + 0.06 * (seconds * (0.7 + 0.1 * n) + n).sin(), 0.5 + 0.35 * (seconds * 1.3 + 2.0 * n).sin()]
         };
         match self {
-            Self::Everything => (0..if frame == 0 { 3000 } else { 10 }).map(|_| [random.f32(), random.f32()]).collect(),
+            Self::Rain(drops) => (0..if frame == 0 { 300 * drops } else { drops }).map(|_| [random.f32(), random.f32()]).collect(),
             Self::Taps if frame.is_multiple_of(60) => vec![[0.1 + 0.8 * random.f32(), 0.1 + 0.8 * random.f32()]],
             Self::FivePointers => (0..5).map(scribble).collect(),
             _ => Vec::new(),
@@ -93,14 +94,15 @@ fn main() -> Result<(), oilwave::Error> {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let with = |algorithm: &str| Settings { algorithm: algorithm.to_owned(), ..Settings::default() };
     let rows = [
-        ("1080p, the whole surface moving", [1920, 1080], Work::Everything, original_look()),
+        ("1080p, the whole surface moving", [1920, 1080], Work::Rain(2), original_look()),
+        ("1080p, the whole surface in a downpour", [1920, 1080], Work::Rain(10), original_look()),
         ("1080p, a tap a second", [1920, 1080], Work::Taps, original_look()),
         ("4K, a tap a second", [3840, 2160], Work::Taps, original_look()),
         ("11520×1080, five pointers drawing", [11520, 1080], Work::FivePointers, original_look()),
         ("1080p, calm water", [1920, 1080], Work::Calm, original_look()),
-        ("default look, 1080p, everything moving", [1920, 1080], Work::Everything, with("classic")),
-        ("default look, 4K, everything moving", [3840, 2160], Work::Everything, with("classic")),
-        ("default look with `water`, 1080p, everything moving", [1920, 1080], Work::Everything, with("water")),
+        ("default look, 1080p, everything moving", [1920, 1080], Work::Rain(2), with("classic")),
+        ("default look, 4K, everything moving", [3840, 2160], Work::Rain(2), with("classic")),
+        ("default look with `water`, 1080p, everything moving", [1920, 1080], Work::Rain(2), with("water")),
         ("default look, 1080p, a tap a second", [1920, 1080], Work::Taps, with("classic")),
     ];
     println!("{}\n", unsafe { Headless::new()?.glow().get_parameter_string(glow::RENDERER) });

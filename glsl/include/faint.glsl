@@ -3,8 +3,12 @@
 uniform float distortion, light, shading, sky, caustics;
 
 float sensitivity() {
-    // An eighth of a pixel at 1080p, and half a level of colour.
-    float by_offset = distortion * 1080.0 * 8.0;
-    float by_colour = light * (3.0 * shading + 2.0 * sky + 6.0 * caustics) * 255.0;
+    // A sixth of a pixel at 1080p, and less than a level of colour.
+    float by_offset = distortion * 1080.0 * 6.0;
+#ifdef LIGHT_IS_ZERO
+    float by_colour = 0.0;
+#else
+    float by_colour = light * (3.0 * shading + 1.0 * sky + 4.0 * caustics) * 255.0;
+#endif
     return max(max(by_offset, by_colour), 100.0);
 }

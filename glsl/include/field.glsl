@@ -5,10 +5,11 @@ uniform sampler2D shore; // 0 on land, rising to 1 in open water; bound only wit
 uniform vec2 cells;      // the size of the grid
 
 in vec2 position;        // the centre of this cell
+flat in vec2 cell_size;  // as a change of position
 
 // Beyond its border the grid is mirrored, so the first cell outside equals the last one inside.
 vec2 position_at(ivec2 offset) {
-    vec2 at = position + vec2(offset) / cells;
+    vec2 at = position + vec2(offset) * cell_size;
     // One cell out, the texture's own clamping does that for nothing.
     return max(abs(offset.x), abs(offset.y)) > 1 ? min(abs(at), 2.0 - at) : at;
 }

@@ -8,7 +8,7 @@ const float SHAPE_SCALE = 32767.0 / 65535.0, SHAPE_ZERO = 32768.0 / 65535.0;
 // `slope` is the rise over two cells, to the right and downwards.
 vec4 pack_shape(vec2 slope, float curvature, float height) {
     vec2 rest = vec2(curvature, height);
-    vec4 shape = vec4(normalize(vec3(slope, 1.0)).xy, rest / (1.0 + abs(rest)));
+    vec4 shape = vec4(slope * inversesqrt(1.0 + dot(slope, slope)), rest / (1.0 + abs(rest)));
     return shape * SHAPE_SCALE + SHAPE_ZERO;
 }
 

@@ -5,6 +5,8 @@ use crate::rect::{Rect, Size};
 /// The side of a tile in cells. `survey.frag` has the same number.
 pub const TILE: u32 = 8;
 
+const NEARLY_ALL: f32 = 0.85;
+
 /// A set of tiles.
 #[derive(Debug)]
 pub struct Tiles {
@@ -49,7 +51,8 @@ impl Tiles {
         grew
     }
 
-    /// Becomes the tiles of `also`, those that are `found`, and the neighbours of the found ones.
+    /// Becomes the tiles of `also`, those that are `found`, and the neighbours of the found ones;
+    /// or every tile, if one large rectangle would then be cheaper than many small ones.
     pub fn set_around(&mut self, also: &Self, found: impl Iterator<Item = bool>) {
         for (tile, is_found) in self.is_set.iter_mut().zip(found) {
             *tile = is_found;
@@ -59,6 +62,10 @@ impl Tiles {
         }
         widen(&mut self.is_set, self.columns);
         self.combine(also, |own, other| own | other);
+        let count = self.is_set.iter().filter(|&&is_set| is_set).count();
+        if count as f32 > NEARLY_ALL * self.is_set.len() as f32 {
+            self.fill(true);
+        }
     }
 
     pub fn combine(&mut self, other: &Self, rule: impl Fn(bool, bool) -> bool) {

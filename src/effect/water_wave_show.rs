@@ -12,6 +12,8 @@ use crate::resolution_adapt::extent;
 /// With more pixels than this to a texel of the surface, bilinear slopes show facets.
 const MOST_PIXELS_PER_TEXEL: u32 = 4;
 const MOST_REFINEMENT: u32 = 8;
+/// Drivers shade square blocks of pixels, and would shade one twice if two regions shared it.
+const BLOCK: u32 = 4;
 
 /// What one frame is drawn from and to.
 #[derive(Clone, Copy)]
@@ -43,7 +45,12 @@ impl WaterWaveShow {
         let grid = water.field.size();
         self.make_surface(gl, programs, water, frame)?;
 
-        let on_target = |cells: &Rect| cells.scaled(grid, target.size).flipped(target.size[1]).moved(target.origin);
+        let on_target = |cells: &Rect| {
+            let pixels = cells.scaled(grid, target.size).flipped(target.size[1]);
+            // Moving an edge by a cell or less is well within the region's margin.
+            let is_roomy = target.size[1] >= grid[1] * BLOCK / 2;
+            if is_roomy { pixels.snapped(BLOCK, target.size) } else { pixels }.moved(target.origin)
+        };
         gl.aim_at_host(target);
         let show = if frame.shows_heights { &programs.heights } else { &programs.show };
         set_inputs(gl, show, grid, frame);
