@@ -12,9 +12,9 @@ out vec2 next_state;
 
 // Open water: a band along the border drags on the waves, gently at first so that they enter it.
 float absorb(float next, float previous) {
-    float band = max(0.12 * min(cells.x, cells.y), 4.0);
+    vec2 band = max(min(0.18 * cells, 0.32 * min(cells.x, cells.y)), 4.0);
     vec2 depth = max(1.0 - min(gl_FragCoord.xy, cells - gl_FragCoord.xy) / band, 0.0);
-    float drag = min(6.0 / band, 0.5) * dot(depth, depth);
+    float drag = dot(min(9.0 / band, 0.5), depth * depth);
     return (next + drag * previous) / (1.0 + drag);
 }
 

@@ -3,12 +3,12 @@
 // Stable while 5.34 (gravity + 2 viscosity) + 28.5 tension < 3.99, as it is within these ranges.
 
 #pragma parameter atten "Persistence" 0.991 0.8 0.999 0.001
-#pragma parameter gravity "Long-wave speed" 0.11 0.0 0.15 0.005
+#pragma parameter gravity "Long-wave speed" 0.055 0.0 0.15 0.005
 #pragma parameter tension "Surface tension" 0.1 0.0 0.1 0.005
-#pragma parameter viscosity "Viscosity" 0.006 0.002 0.03 0.001
-#pragma parameter radius "Drop radius" 0.014 0.002 0.2 0.001
+#pragma parameter viscosity "Viscosity" 0.004 0.002 0.03 0.001
+#pragma parameter radius "Drop radius" 0.01 0.002 0.2 0.001
 #pragma parameter core "Flat core" 0.0 0.0 0.95 0.01
-#pragma parameter strength "Drop strength" -2.2 -10.0 10.0 0.05
+#pragma parameter strength "Drop strength" -3.4 -10.0 10.0 0.05
 uniform float atten, gravity, tension, viscosity;
 
 // Draws the mean level back to 0, which the Laplacian cannot see.

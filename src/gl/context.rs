@@ -48,10 +48,21 @@ fn load(context: &PossiblyCurrentContext) -> Result<Gl, Error> {
     }
 }
 
+/// A driver frees a context only once it is no longer current.
+struct Current(PossiblyCurrentContext);
+
+impl Drop for Current {
+    fn drop(&mut self) {
+        if self.0.is_current() {
+            let _ = self.0.make_not_current_in_place();
+        }
+    }
+}
+
 /// A window with a current context. Whatever uses `gl` must be dropped before it.
 pub struct GlWindow {
     pub gl: Gl,
-    context: PossiblyCurrentContext,
+    context: Current,
     surface: Surface<WindowSurface>,
     pub window: Window,
 }
@@ -81,18 +92,18 @@ impl GlWindow {
         let context = context.make_current(&surface).map_err(unusable)?;
         // The window paces its own frames too, so it does not matter if this is refused.
         let _ = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN));
-        Ok(Self { gl: load(&context)?, context, surface, window })
+        Ok(Self { gl: load(&context)?, context: Current(context), surface, window })
     }
 
     pub fn resize(&self, size: [u32; 2]) {
         let [width, height] = at_least_one(size);
-        self.surface.resize(&self.context, width, height);
+        self.surface.resize(&self.context.0, width, height);
     }
 
     pub fn present(&self) -> anyhow::Result<()> {
         self.gl.check_health()?;
         self.window.pre_present_notify();
-        let swapped = self.surface.swap_buffers(&self.context);
+        let swapped = self.surface.swap_buffers(&self.context.0);
         swapped.map_err(|why| anyhow::anyhow!("the OpenGL context was lost: {why}"))
     }
 }
@@ -150,7 +161,7 @@ impl Headless {
 
     /// The address of a GL function, for loading another binding.
     pub fn get_proc_address(&self, name: &CStr) -> *const c_void {
-        self.inner.context.display().get_proc_address(name)
+        self.inner.context.0.display().get_proc_address(name)
     }
 
     pub(crate) fn gl(&self) -> &Gl {
@@ -161,7 +172,7 @@ impl Headless {
 #[cfg(not(any(windows, target_os = "macos")))]
 struct Surfaceless {
     gl: Gl,
-    context: PossiblyCurrentContext,
+    context: Current,
 }
 
 #[cfg(not(any(windows, target_os = "macos")))]
@@ -180,6 +191,6 @@ impl Surfaceless {
             unreachable!("an EGL config makes an EGL context")
         };
         let context = PossiblyCurrentContext::Egl(context.make_current_surfaceless().map_err(unusable)?);
-        Ok(Self { gl: load(&context)?, context })
+        Ok(Self { gl: load(&context)?, context: Current(context) })
     }
 }

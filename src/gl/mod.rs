@@ -83,6 +83,22 @@ impl Gl {
         unsafe { self.api().get_parameter_string(glow::RENDERER) }
     }
 
+    /// How many textures, framebuffers, buffers and programs there are.
+    #[cfg(test)]
+    pub fn count_objects(&self) -> usize {
+        let (api, names) = (self.api(), (1..200_000).filter_map(std::num::NonZeroU32::new));
+        // SAFETY: the context is current, and any name may be asked about.
+        let kinds = names.flat_map(|name| unsafe {
+            [
+                api.is_texture(glow::NativeTexture(name)),
+                api.is_framebuffer(glow::NativeFramebuffer(name)),
+                api.is_buffer(glow::NativeBuffer(name)),
+                api.is_program(glow::NativeProgram(name)),
+            ]
+        });
+        kinds.filter(|&exists| exists).count()
+    }
+
     /// Waits until everything has been drawn.
     pub fn finish(&self) {
         // SAFETY: the context is current.

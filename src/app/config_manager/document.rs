@@ -27,15 +27,19 @@ impl ConfigError {
     }
 }
 
+/// Whether a value that has been refused looks like `0,5`.
+pub fn has_decimal_comma(value: &str) -> bool {
+    !value.contains('.') && value.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
+}
+
 pub fn parse(name: &str, text: &str) -> Result<DocumentMut, ConfigError> {
     text.parse().map_err(|error: toml_edit::TomlError| {
         let offset = error.span().map(|span| span.start);
         let mut error = ConfigError::at(name, text, offset, error.message().replace('\n', "; "));
         let value = error.source_line.split_once('=').map_or("", |(_, value)| value.trim());
-        let is_decimal_comma = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
         if value.starts_with('"') && value.contains('\\') {
             BACKSLASH_ADVICE.clone_into(&mut error.message);
-        } else if !value.starts_with(['[', '{', '"', '\'']) && value.as_bytes().windows(3).any(is_decimal_comma) {
+        } else if !value.starts_with(['[', '{', '"', '\'']) && has_decimal_comma(value.split('#').next().unwrap_or(value)) {
             error.message = format!("this number has a comma in it{COMMA_ADVICE}");
         } else if value.starts_with(['“', '”', '„', '‘']) {
             "these quotes are curly; write straight ones, as in \"toy\"".clone_into(&mut error.message);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{Item, TableLike, Value};
 
 use super::config::KEYS;
-use super::document::COMMA_ADVICE;
+use super::document::{BACKSLASH_ADVICE, COMMA_ADVICE, has_decimal_comma};
 use crate::app::scene::Location;
 use crate::error::{Error, check_range, unknown_name};
 use crate::settings::Values;
@@ -84,7 +84,7 @@ impl<'a> Table<'a> {
     pub fn get<T: FromToml>(&self, name: &str) -> Result<Option<T>> {
         let Some(item) = self.item(name) else { return Ok(None) };
         item.as_value().and_then(T::from_toml).map(Some).ok_or_else(|| {
-            let has_comma = item.as_str().is_some_and(|text| text.replacen(',', ".", 1).parse::<f64>().is_ok() && text.contains(','));
+            let has_comma = has_decimal_comma(&item.to_string());
             let advice = if has_comma { COMMA_ADVICE } else { "" };
             self.problem(name, format!("it must be {}{advice}", T::form()))
         })
@@ -124,7 +124,7 @@ impl<'a> Table<'a> {
     pub fn location(&self, name: &str) -> Result<Option<Location>> {
         self.parsed(name, |text| match (self.folders)(&self.key(name)) {
             // "C:\new\table.png" is valid TOML, but holds a line break and a tab.
-            _ if text.contains(char::is_control) => Err(super::document::BACKSLASH_ADVICE.to_owned()),
+            _ if text.contains(char::is_control) => Err(BACKSLASH_ADVICE.to_owned()),
             Some(folder) => Ok(Location::File(tidy(&folder.join(text)))),
             None => Ok(Location::BuiltIn(text.trim_start_matches("../assets/").to_owned())),
         })

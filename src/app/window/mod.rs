@@ -10,6 +10,8 @@ mod screen;
 mod screenshot;
 mod session;
 mod setup;
+#[cfg(all(test, target_os = "linux"))]
+mod soak;
 
 use std::io::Write;
 use std::path::PathBuf;

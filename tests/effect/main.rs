@@ -1,0 +1,10 @@
+//! The effect through its public API, on a real context.
+
+mod editing;
+mod gpu;
+mod guest;
+mod hosts;
+mod model;
+mod physics;
+mod shortcuts;
+mod show;
