@@ -14,23 +14,54 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     });
     let (side, framebuffer) = (SIDE as i32, unsafe { gl.create_framebuffer() }?);
     let [scene, rippled] = [(); 2].map(|()| unsafe {
-        let (texture, pixels) = (gl.create_texture().ok(), glow::PixelUnpackData::Slice(Some(&picture)));
+        let (texture, pixels) =
+            (gl.create_texture().ok(), glow::PixelUnpackData::Slice(Some(&picture)));
         gl.bind_texture(glow::TEXTURE_2D, texture);
-        gl.tex_image_2d(glow::TEXTURE_2D, 0, glow::RGBA8 as i32, side, side, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+        gl.tex_image_2d(
+            glow::TEXTURE_2D,
+            0,
+            glow::RGBA8 as i32,
+            side,
+            side,
+            0,
+            glow::RGBA,
+            glow::UNSIGNED_BYTE,
+            pixels,
+        );
         texture
     });
     unsafe {
         gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
-        gl.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, rippled, 0);
+        gl.framebuffer_texture_2d(
+            glow::FRAMEBUFFER,
+            glow::COLOR_ATTACHMENT0,
+            glow::TEXTURE_2D,
+            rippled,
+            0,
+        );
     }
 
     // SAFETY: the context is current, and is dropped after the water.
     let mut water = unsafe { OilWavePostProcessing::new(gl.clone()) }?;
     water.input().push_drop([0.5, 0.5]);
     for _ in 0..90 {
-        water.frame(Source::new(scene.ok_or("no texture")?), Target::new(Some(framebuffer), [SIDE; 2]), 1.0 / 60.0)?;
+        water.frame(
+            Source::new(scene.ok_or("no texture")?),
+            Target::new(Some(framebuffer), [SIDE; 2]),
+            1.0 / 60.0,
+        )?;
     }
 
-    unsafe { gl.read_pixels(0, 0, side, side, glow::RGBA, glow::UNSIGNED_BYTE, glow::PixelPackData::Slice(Some(&mut picture))) };
+    unsafe {
+        gl.read_pixels(
+            0,
+            0,
+            side,
+            side,
+            glow::RGBA,
+            glow::UNSIGNED_BYTE,
+            glow::PixelPackData::Slice(Some(&mut picture)),
+        )
+    };
     Ok(image::imageops::flip_vertical(&picture).save("ripples.png")?)
 }

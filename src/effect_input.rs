@@ -135,12 +135,17 @@ impl EffectInput {
 
     /// Where the pointers that are down are.
     pub fn pointers(&self) -> impl Iterator<Item = Position> {
-        self.held.values().filter(|pointer| pointer.is_down).filter_map(|pointer| pointer.path.last().copied())
+        self.held
+            .values()
+            .filter(|pointer| pointer.is_down)
+            .filter_map(|pointer| pointer.path.last().copied())
     }
 
     pub(crate) fn is_idle(&self) -> bool {
         let rests = |pointer: &Pointer| !pointer.is_down && pointer.path.len() == 1;
-        self.held.values().all(rests) && self.lifted.is_empty() && self.stamps.iter().all(Vec::is_empty)
+        self.held.values().all(rests)
+            && self.lifted.is_empty()
+            && self.stamps.iter().all(Vec::is_empty)
     }
 
     /// Forgets everything that has not landed yet. Held pointers stay held where they are.
@@ -231,7 +236,12 @@ impl Brush {
         let (per_length, mut passed) = (weight / length.min(self.width / LEAST_STEPS), 0.0);
         for pair in path.windows(2) {
             let distance = self.distance(pair);
-            add(pair[0], pair[1], per_length * distance, [passed / length, (passed + distance) / length]);
+            add(
+                pair[0],
+                pair[1],
+                per_length * distance,
+                [passed / length, (passed + distance) / length],
+            );
             passed += distance;
         }
     }
@@ -247,7 +257,8 @@ fn usable(position: Position) -> Option<Position> {
 }
 
 fn add_stamp(stamps: &mut Vec<Stamp>, from: Position, to: Position, weights: [f32; 2], size: f32) {
-    let has_effect = (weights[0] + weights[1] + size).is_finite() && weights != [0.0; 2] && size > 0.0;
+    let has_effect =
+        (weights[0] + weights[1] + size).is_finite() && weights != [0.0; 2] && size > 0.0;
     if has_effect && stamps.len() < MAX_WAITING {
         let [first, last] = weights.map(|weight| weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
         stamps.push([from[0], from[1], to[0], to[1], first, last, size.min(MAX_SIZE)]);

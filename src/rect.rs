@@ -27,7 +27,13 @@ impl Rect {
     pub fn snapped(self, block: u32, size: Size) -> Self {
         let (block, border) = (block as i32, Self::of(size).max);
         let snap = |corner: [i32; 2]| {
-            [0, 1].map(|i| if corner[i] == border[i] { border[i] } else { ((corner[i] + block / 2) / block * block).min(border[i]) })
+            [0, 1].map(|i| {
+                if corner[i] == border[i] {
+                    border[i]
+                } else {
+                    ((corner[i] + block / 2) / block * block).min(border[i])
+                }
+            })
         };
         Self { min: snap(self.min), max: snap(self.max) }
     }

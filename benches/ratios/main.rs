@@ -30,11 +30,18 @@ impl Work {
         let seconds = frame as f32 / 60.0;
         let scribble = |pointer: u8| {
             let n = f32::from(pointer);
-            [(n + 0.5) / 5.0 + 0.06 * (seconds * (0.7 + 0.1 * n) + n).sin(), 0.5 + 0.35 * (seconds * 1.3 + 2.0 * n).sin()]
+            [
+                (n + 0.5) / 5.0 + 0.06 * (seconds * (0.7 + 0.1 * n) + n).sin(),
+                0.5 + 0.35 * (seconds * 1.3 + 2.0 * n).sin(),
+            ]
         };
         match self {
-            Self::Rain(drops) => (0..if frame == 0 { 300 * drops } else { drops }).map(|_| [random.f32(), random.f32()]).collect(),
-            Self::Taps if frame.is_multiple_of(60) => vec![[0.1 + 0.8 * random.f32(), 0.1 + 0.8 * random.f32()]],
+            Self::Rain(drops) => (0..if frame == 0 { 300 * drops } else { drops })
+                .map(|_| [random.f32(), random.f32()])
+                .collect(),
+            Self::Taps if frame.is_multiple_of(60) => {
+                vec![[0.1 + 0.8 * random.f32(), 0.1 + 0.8 * random.f32()]]
+            }
             Self::FivePointers => (0..5).map(scribble).collect(),
             _ => Vec::new(),
         }
@@ -42,9 +49,21 @@ impl Work {
 }
 
 fn original_look() -> Settings {
-    let values = |pairs: &[(&str, f32)]| pairs.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
-    let material = values(&[("atten", 0.962), ("reach", 0.48), ("radius", 0.006667), ("core", 0.0), ("strength", 0.962)]);
-    let mut settings = Settings { wake: 1.0, show: values(&[("distortion", 0.35), ("light", 0.0)]), ..Settings::default() };
+    let values = |pairs: &[(&str, f32)]| {
+        pairs.iter().map(|&(name, value)| (name.to_owned(), value)).collect()
+    };
+    let material = values(&[
+        ("atten", 0.962),
+        ("reach", 0.48),
+        ("radius", 0.006667),
+        ("core", 0.0),
+        ("strength", 0.962),
+    ]);
+    let mut settings = Settings {
+        wake: 1.0,
+        show: values(&[("distortion", 0.35), ("light", 0.0)]),
+        ..Settings::default()
+    };
     settings.algorithms.insert("classic".to_owned(), material);
     settings.resolution.cells = 540;
     settings
@@ -74,9 +93,17 @@ fn measure(size: [u32; 2], work: Work, settings: Settings) -> Result<[f64; 3], o
                 match turn {
                     0 => {
                         for (id, &at) in (0..).zip(&pushes) {
-                            if work == Work::FivePointers { effect.input().pointer(id, at) } else { effect.input().push_drop(at) }
+                            if work == Work::FivePointers {
+                                effect.input().pointer(id, at)
+                            } else {
+                                effect.input().push_drop(at)
+                            }
                         }
-                        effect.frame(Source::new(scene.texture), Target::new(Some(target.framebuffer), size), 1.0 / 60.0)?;
+                        effect.frame(
+                            Source::new(scene.texture),
+                            Target::new(Some(target.framebuffer), size),
+                            1.0 / 60.0,
+                        )?;
                     }
                     1 => plain.frame(scene, target, &pushes),
                     _ => plain.copy(scene, target),
@@ -91,8 +118,10 @@ fn measure(size: [u32; 2], work: Work, settings: Settings) -> Result<[f64; 3], o
 }
 
 fn main() -> Result<(), oilwave::Error> {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let with = |algorithm: &str| Settings { algorithm: algorithm.to_owned(), ..Settings::default() };
+    let filter =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let with =
+        |algorithm: &str| Settings { algorithm: algorithm.to_owned(), ..Settings::default() };
     let rows = [
         ("1080p, the whole surface moving", [1920, 1080], Work::Rain(2), original_look()),
         ("1080p, the whole surface in a downpour", [1920, 1080], Work::Rain(10), original_look()),
@@ -102,12 +131,20 @@ fn main() -> Result<(), oilwave::Error> {
         ("1080p, calm water", [1920, 1080], Work::Calm, original_look()),
         ("default look, 1080p, everything moving", [1920, 1080], Work::Rain(2), with("classic")),
         ("default look, 4K, everything moving", [3840, 2160], Work::Rain(2), with("classic")),
-        ("default look with `water`, 1080p, everything moving", [1920, 1080], Work::Rain(2), with("water")),
+        (
+            "default look with `water`, 1080p, everything moving",
+            [1920, 1080],
+            Work::Rain(2),
+            with("water"),
+        ),
         ("default look, 1080p, a tap a second", [1920, 1080], Work::Taps, with("classic")),
     ];
     println!("{}\n", unsafe { Headless::new()?.glow().get_parameter_string(glow::RENDERER) });
-    println!("| Work | oilwave, ms | Plain, ms | Copy, ms | Plain ÷ oilwave |\n|---|---|---|---|---|");
-    for (name, size, work, settings) in rows.into_iter().filter(|(name, ..)| name.contains(&filter)) {
+    println!(
+        "| Work | oilwave, ms | Plain, ms | Copy, ms | Plain ÷ oilwave |\n|---|---|---|---|---|"
+    );
+    for (name, size, work, settings) in rows.into_iter().filter(|(name, ..)| name.contains(&filter))
+    {
         let [ours, plain, copy] = measure(size, work, settings)?;
         println!("| {name} | {ours:.2} | {plain:.2} | {copy:.2} | {:.2}× |", plain / ours);
     }

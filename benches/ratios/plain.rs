@@ -17,17 +17,36 @@ pub struct Canvas {
 impl Canvas {
     pub unsafe fn new(gl: &glow::Context, size: [u32; 2], format: u32, rgba: &[u8]) -> Self {
         unsafe {
-            let (texture, framebuffer) = (gl.create_texture().unwrap(), gl.create_framebuffer().unwrap());
+            let (texture, framebuffer) =
+                (gl.create_texture().unwrap(), gl.create_framebuffer().unwrap());
             gl.bind_texture(glow::TEXTURE_2D, Some(texture));
-            let pixels: Vec<u8> = rgba.iter().cycle().take((size[0] * size[1] * 4) as usize).copied().collect();
-            let ([width, height], pixels) = (size.map(|side| side as i32), glow::PixelUnpackData::Slice(Some(&pixels)));
-            gl.tex_image_2d(glow::TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
+            let pixels: Vec<u8> =
+                rgba.iter().cycle().take((size[0] * size[1] * 4) as usize).copied().collect();
+            let ([width, height], pixels) =
+                (size.map(|side| side as i32), glow::PixelUnpackData::Slice(Some(&pixels)));
+            gl.tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                format as i32,
+                width,
+                height,
+                0,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                pixels,
+            );
             gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::LINEAR as i32);
             for wrap in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
                 gl.tex_parameter_i32(glow::TEXTURE_2D, wrap, glow::CLAMP_TO_EDGE as i32);
             }
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
-            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, Some(texture), 0);
+            gl.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::TEXTURE_2D,
+                Some(texture),
+                0,
+            );
             Self { texture, framebuffer, size }
         }
     }
@@ -48,17 +67,30 @@ impl<'a> Plain<'a> {
             gl.bind_vertex_array(gl.create_vertex_array().ok());
             let programs = ["SPREAD", "CLICK", "SHOW", "COPY"].map(|pass| {
                 let program = gl.create_program().unwrap();
-                for (kind, text) in [(glow::VERTEX_SHADER, VERTEX), (glow::FRAGMENT_SHADER, FRAGMENT)] {
+                for (kind, text) in
+                    [(glow::VERTEX_SHADER, VERTEX), (glow::FRAGMENT_SHADER, FRAGMENT)]
+                {
                     let shader = gl.create_shader(kind).unwrap();
-                    gl.shader_source(shader, &text.replacen('\n', &format!("\n#define {pass}\n"), 1));
+                    gl.shader_source(
+                        shader,
+                        &text.replacen('\n', &format!("\n#define {pass}\n"), 1),
+                    );
                     gl.compile_shader(shader);
                     gl.attach_shader(program, shader);
                 }
                 gl.link_program(program);
-                assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
+                assert!(
+                    gl.get_program_link_status(program),
+                    "{}",
+                    gl.get_program_info_log(program)
+                );
                 gl.use_program(Some(program));
                 gl.uniform_1_i32(gl.get_uniform_location(program, "scene").as_ref(), 1);
-                gl.uniform_2_f32(gl.get_uniform_location(program, "cell").as_ref(), 1.0 / grid[0] as f32, 1.0 / grid[1] as f32);
+                gl.uniform_2_f32(
+                    gl.get_uniform_location(program, "cell").as_ref(),
+                    1.0 / grid[0] as f32,
+                    1.0 / grid[1] as f32,
+                );
                 program
             });
             let field = [(); 2].map(|()| Canvas::new(gl, grid, glow::RG32F, &[0]));
@@ -92,7 +124,13 @@ impl<'a> Plain<'a> {
             gl.enable(glow::BLEND);
             gl.blend_func(glow::ONE, glow::ONE);
             for &[x, y] in drops {
-                gl.uniform_4_f32(self.quad.as_ref(), x, 1.0 - y, 0.006667 * height / width, 0.006667);
+                gl.uniform_4_f32(
+                    self.quad.as_ref(),
+                    x,
+                    1.0 - y,
+                    0.006667 * height / width,
+                    0.006667,
+                );
                 gl.draw_arrays(glow::TRIANGLE_STRIP, 0, 4);
             }
             gl.disable(glow::BLEND);

@@ -36,19 +36,41 @@ struct Host {
 
 impl Host {
     fn open(event_loop: &ActiveEventLoop) -> Result<Self, Box<dyn Error>> {
-        let builder = DisplayBuilder::new().with_window_attributes(Some(Window::default_attributes().with_title("cubes")));
-        let (window, config) = builder.build(event_loop, ConfigTemplateBuilder::new(), |mut configs| configs.next().unwrap())?;
+        let builder = DisplayBuilder::new()
+            .with_window_attributes(Some(Window::default_attributes().with_title("cubes")));
+        let (window, config) =
+            builder.build(event_loop, ConfigTemplateBuilder::new(), |mut configs| {
+                configs.next().unwrap()
+            })?;
         let (window, display) = (window.ok_or("no window")?, config.display());
-        let attributes = ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
+        let attributes = ContextAttributesBuilder::new()
+            .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
         unsafe {
-            let surface = display.create_window_surface(&config, &window.build_surface_attributes(Default::default())?)?;
-            let context = display.create_context(&config, &attributes.build(Some(window.window_handle()?.as_raw())))?;
+            let surface = display.create_window_surface(
+                &config,
+                &window.build_surface_attributes(Default::default())?,
+            )?;
+            let context = display.create_context(
+                &config,
+                &attributes.build(Some(window.window_handle()?.as_raw())),
+            )?;
             let context = context.make_current(&surface)?;
-            let gl = Arc::new(glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)));
+            let gl = Arc::new(glow::Context::from_loader_function_cstr(|name| {
+                display.get_proc_address(name)
+            }));
             let renderer = Renderer::new(gl.clone())?;
             // oilwave: make it once.
             let water = OilWavePostProcessing::new(gl)?;
-            Ok(Self { water, renderer, context, surface, window, last_frame: Instant::now(), cursor: [0.5; 2], is_pressed: false })
+            Ok(Self {
+                water,
+                renderer,
+                context,
+                surface,
+                window,
+                last_frame: Instant::now(),
+                cursor: [0.5; 2],
+                is_pressed: false,
+            })
         }
     }
 
@@ -56,7 +78,8 @@ impl Host {
         let size: [u32; 2] = self.window.inner_size().into();
         let [Some(width), Some(height)] = size.map(NonZeroU32::new) else { return Ok(()) };
         self.surface.resize(&self.context, width, height);
-        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
+        let elapsed =
+            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
         let scene = self.renderer.draw(size, elapsed);
         // oilwave: from the scene's texture to the window.
         self.water.frame(Source::new(scene), Target::new(None, size), elapsed)?;
@@ -84,16 +107,23 @@ impl ApplicationHandler for App {
             WindowEvent::MouseInput { state, .. } => host.is_pressed = state.is_pressed(),
             WindowEvent::CursorMoved { position, .. } => {
                 let size = host.window.inner_size();
-                host.cursor = [position.x as f32 / size.width as f32, position.y as f32 / size.height as f32];
+                host.cursor =
+                    [position.x as f32 / size.width as f32, position.y as f32 / size.height as f32];
             }
             WindowEvent::RedrawRequested => {
                 host.draw().expect("a frame");
-                event_loop.set_control_flow(ControlFlow::WaitUntil(host.last_frame + Duration::from_millis(16)));
+                event_loop.set_control_flow(ControlFlow::WaitUntil(
+                    host.last_frame + Duration::from_millis(16),
+                ));
             }
             _ => {}
         }
         // oilwave: tell it where the pointer is.
-        if host.is_pressed { host.water.input().pointer(0, host.cursor) } else { host.water.input().lift(0) }
+        if host.is_pressed {
+            host.water.input().pointer(0, host.cursor)
+        } else {
+            host.water.input().lift(0)
+        }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

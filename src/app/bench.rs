@@ -13,7 +13,8 @@ const FPS: f64 = 60.0;
 pub fn run(arguments: &BenchArguments, options: &Options) -> Result<()> {
     let seconds = arguments.take.duration.unwrap_or(8.0);
     let frames = frame_count(seconds, FPS)?;
-    let mut offline = Offline::new(Plan::new(&arguments.take, options)?, &arguments.take, FPS, seconds)?;
+    let mut offline =
+        Offline::new(Plan::new(&arguments.take, options)?, &arguments.take, FPS, seconds)?;
 
     // Drivers finish compiling a shader when it is first used, which is no cost of a frame.
     offline.water.effect.input().push_drop([0.5, 0.5]);

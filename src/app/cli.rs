@@ -105,6 +105,8 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("write a number like 2.5, from {} to {}", range.start(), range.end()))
+        number.ok_or_else(|| {
+            format!("write a number like 2.5, from {} to {}", range.start(), range.end())
+        })
     }
 }

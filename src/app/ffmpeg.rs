@@ -67,7 +67,9 @@ impl Process {
         let status = self.child.wait()?;
         let log = self.log.take().and_then(|log| log.join().ok()).unwrap_or_default();
         // Before version 6, ffmpeg ends with status 0 when it cannot finish the file.
-        let is_whole = !["Error writing trailer", "Error closing file"].iter().any(|fault| log.contains(fault));
+        let is_whole = !["Error writing trailer", "Error closing file"]
+            .iter()
+            .any(|fault| log.contains(fault));
         ensure!(status.success() && is_whole, "{} failed ({status}): {log}", self.program);
         Ok(())
     }

@@ -38,7 +38,11 @@ impl HotReload {
         // The default mask reports opening a file too, so one reload would cause the next.
         let writes = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let config = Config::default().with_timeout(DEBOUNCE).with_notify_config(writes);
-        Ok(Self { debouncer: new_debouncer_opt(config, report, NoCache)?, changed, watched: BTreeSet::new() })
+        Ok(Self {
+            debouncer: new_debouncer_opt(config, report, NoCache)?,
+            changed,
+            watched: BTreeSet::new(),
+        })
     }
 
     /// Watches `paths`, and what is in those that are folders, in place of the ones before.
@@ -50,7 +54,10 @@ impl HotReload {
         for folder in self.watched.difference(&wanted) {
             let _ = self.debouncer.unwatch(folder);
         }
-        wanted.retain(|folder| self.watched.contains(folder) || self.debouncer.watch(folder, RecursiveMode::NonRecursive).is_ok());
+        wanted.retain(|folder| {
+            self.watched.contains(folder)
+                || self.debouncer.watch(folder, RecursiveMode::NonRecursive).is_ok()
+        });
         self.watched = wanted;
     }
 
@@ -58,7 +65,10 @@ impl HotReload {
     pub fn changes(&mut self) -> Option<Changes> {
         let changed: BTreeSet<_> = self.changed.try_iter().collect();
         // A folder that has been replaced needs a new watch, and so do those in it.
-        for folder in self.watched.extract_if(.., |folder| folder.ancestors().any(|above| changed.contains(above))) {
+        for folder in self
+            .watched
+            .extract_if(.., |folder| folder.ancestors().any(|above| changed.contains(above)))
+        {
             let _ = self.debouncer.unwatch(folder);
         }
         (!changed.is_empty()).then_some(Changes(changed))
@@ -83,8 +93,12 @@ const ANY: &str = "*";
 fn names(path: &Path) -> Vec<PathBuf> {
     let Ok(path) = std::path::absolute(path) else { return Vec::new() };
     // Of a path that is not all there, the first missing part is what will appear.
-    let as_reported = |path: &Path| path.ancestors().find_map(|part| Some(part.parent()?.canonicalize().ok()?.join(part.file_name()?)));
-    let behind_links = path.canonicalize().ok().map(|real| if real.is_dir() { real.join(ANY) } else { real });
+    let as_reported = |path: &Path| {
+        path.ancestors()
+            .find_map(|part| Some(part.parent()?.canonicalize().ok()?.join(part.file_name()?)))
+    };
+    let behind_links =
+        path.canonicalize().ok().map(|real| if real.is_dir() { real.join(ANY) } else { real });
     let folder = path.parent().filter(|_| !path.is_dir());
     [as_reported(&path), folder.and_then(as_reported), behind_links].into_iter().flatten().collect()
 }

@@ -13,7 +13,11 @@ use crate::shader::Shaders;
 
 pub fn run(folder: &Path) -> Result<()> {
     let mut written = Vec::new();
-    let built_in = [("config", &BUILT_IN_CONFIGS), ("glsl", Shaders::built_in_folder()), ("assets", &BUILT_IN_ASSETS)];
+    let built_in = [
+        ("config", &BUILT_IN_CONFIGS),
+        ("glsl", Shaders::built_in_folder()),
+        ("assets", &BUILT_IN_ASSETS),
+    ];
     for (name, files) in built_in {
         write_all(files, &folder.join(name), &mut written)?;
     }

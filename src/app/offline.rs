@@ -28,14 +28,22 @@ impl Plan {
         let mut manager = ConfigManager::new(options)?;
         let shaders = manager.shaders()?;
         let mut config = manager.config(&Catalog::new(&shaders)?)?;
-        let scene = take.scene.as_deref().map_or_else(|| config.scenes[0].clone(), SceneConfig::file);
+        let scene =
+            take.scene.as_deref().map_or_else(|| config.scenes[0].clone(), SceneConfig::file);
         let scene = scene::expand(&scene)?.swap_remove(0);
-        if let Some(algorithm) = scene.algorithm.clone().filter(|_| !manager.is_overridden("algorithm")) {
+        if let Some(algorithm) =
+            scene.algorithm.clone().filter(|_| !manager.is_overridden("algorithm"))
+        {
             config.settings.algorithm = algorithm;
         }
         let content = Content::read(&scene.source, config.background)?;
-        let inputs = scene.paths().chain(manager.path()).map(PathBuf::from).chain(shaders.paths()).collect();
-        let size = take.size.or(content.size()).or(config.window.size).unwrap_or(WindowConfig::DEFAULT_SIZE);
+        let inputs =
+            scene.paths().chain(manager.path()).map(PathBuf::from).chain(shaders.paths()).collect();
+        let size = take
+            .size
+            .or(content.size())
+            .or(config.window.size)
+            .unwrap_or(WindowConfig::DEFAULT_SIZE);
         let mut plan = Self { config, size, inputs, shaders, scene, content };
         if take.size.is_none() {
             // A size that nobody asked for gives way to the limits.
@@ -52,7 +60,9 @@ impl Plan {
 /// The largest size of the same shape that `fits`.
 fn shrunk(size: Size, fits: impl Fn(Size) -> bool) -> Size {
     let long = size[0].max(size[1]);
-    let scaled = |to: u32| size.map(|side| ((f64::from(side) * f64::from(to) / f64::from(long)).round() as u32).max(1));
+    let scaled = |to: u32| {
+        size.map(|side| ((f64::from(side) * f64::from(to) / f64::from(long)).round() as u32).max(1))
+    };
     (1..=long.min(1 << 16)).rev().map(scaled).find(|&size| fits(size)).unwrap_or([1, 1])
 }
 
@@ -72,13 +82,19 @@ impl Offline {
         let texture_limit = gl.texture_limit();
         let size @ [width, height] = shrunk(wanted, |size| size[0].max(size[1]) <= texture_limit);
         if take.size.is_some() {
-            ensure!(size == wanted, "--size is past this driver's limit of {texture_limit} pixels a side");
+            ensure!(
+                size == wanted,
+                "--size is past this driver's limit of {texture_limit} pixels a side"
+            );
         } else if content.size().is_some_and(|own| own != size) {
-            super::say(format_args!("the scene is past the size limits, so it is scaled to {width}x{height}"));
+            super::say(format_args!(
+                "the scene is past the size limits, so it is scaled to {width}x{height}"
+            ));
         }
         let pace = Pace::Exact { fps, seconds };
         let loading = Loading { surface: size, background: config.background, pace, texture_limit };
-        let mut water = WaterManager::new(gl, &config, &shaders, Loaded::new(&scene, content, loading)?)?;
+        let mut water =
+            WaterManager::new(gl, &config, &shaders, Loaded::new(&scene, content, loading)?)?;
         if config.script.is_none() && config.rain.rate == 0.0 {
             water.play_demo();
         }
@@ -107,5 +123,7 @@ impl Offline {
 /// How many frames `seconds` at `fps` make, if any.
 pub fn frame_count(seconds: f64, fps: f64) -> Result<u64> {
     let frames = (seconds * fps).round() as u64;
-    (frames > 0).then_some(frames).ok_or_else(|| anyhow!("{seconds} s at {fps} fps is not one frame; raise --duration"))
+    (frames > 0)
+        .then_some(frames)
+        .ok_or_else(|| anyhow!("{seconds} s at {fps} fps is not one frame; raise --duration"))
 }

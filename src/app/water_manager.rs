@@ -85,7 +85,8 @@ impl WaterManager {
     pub fn is_still(&self) -> bool {
         let is_dry = self.is_sheltered || self.rain_config.rate == 0.0;
         let is_frozen = self.effect.settings().speed == 0.0;
-        self.scene_is_still() && (is_frozen || (is_dry && self.script.is_over() && self.effect.is_calm()))
+        self.scene_is_still()
+            && (is_frozen || (is_dry && self.script.is_over() && self.effect.is_calm()))
     }
 
     /// Moves the water on by `elapsed` seconds.

@@ -82,7 +82,8 @@ impl Activity {
     /// The activity of flat water.
     pub fn new(grid: Size, trust: Trust) -> Self {
         let [live, visible, retired] = [(); 3].map(|()| Region::new(grid));
-        let mut activity = Self { live, visible, retired, stirred: Tiles::new(grid), last_peak: 0.0, trust };
+        let mut activity =
+            Self { live, visible, retired, stirred: Tiles::new(grid), last_peak: 0.0, trust };
         if !trust.algorithm {
             activity.stir_everything();
         }
@@ -113,7 +114,8 @@ impl Activity {
             return self.stir_everything();
         }
         let margin = TILE as i32;
-        let cells = Rect { min: cells.min.map(|at| at - margin), max: cells.max.map(|at| at + margin) };
+        let cells =
+            Rect { min: cells.min.map(|at| at - margin), max: cells.max.map(|at| at + margin) };
         self.stirred.add(cells);
         for region in [&mut self.live, &mut self.visible] {
             region.is_stale |= region.tiles.add(cells);
@@ -128,7 +130,9 @@ impl Activity {
             // Everything that was live is wiped, and starts again from flat.
         } else if self.trust.algorithm {
             let least = if peak < FLAT { FLAT } else { (peak * SHARE_OF_PEAK).min(NEVER_DROPPED) };
-            self.live.edit().set_around(&self.stirred, reports.iter().map(|report| report[0] > least));
+            self.live
+                .edit()
+                .set_around(&self.stirred, reports.iter().map(|report| report[0] > least));
             let shows = |report: &Report| !self.trust.show || report[1] > 1.0;
             self.visible.edit().set_around(&self.stirred, reports.iter().map(shows));
             self.visible.tiles.combine(&self.live.tiles, |visible, live| visible & live);

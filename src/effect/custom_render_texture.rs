@@ -46,7 +46,8 @@ impl CustomRenderTexture {
         let size = self.size();
         let mut cells = vec![[0.0_f32; 2]; size[0] as usize * size[1] as usize];
         self.current.texture.read(gl, bytemuck::cast_slice_mut(&mut cells));
-        let values = cells.iter().map(|[now, before]| now * blend + before * (1.0 - blend)).collect();
+        let values =
+            cells.iter().map(|[now, before]| now * blend + before * (1.0 - blend)).collect();
         Heights { size, values }
     }
 }

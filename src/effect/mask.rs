@@ -35,7 +35,8 @@ impl Mask {
     /// The same mask over the rectangle `[x, y, width, height]`, in fractions of the surface.
     /// Whatever lies outside it is land.
     pub fn placed(self, placement: [f32; 4]) -> Result<Self, Error> {
-        if !placement.iter().all(|value| value.is_finite()) || placement[2].min(placement[3]) <= 0.0 {
+        if !placement.iter().all(|value| value.is_finite()) || placement[2].min(placement[3]) <= 0.0
+        {
             return Err(Error::Mask("needs a finite placement with a positive size"));
         }
         Ok(Self { placement, ..self })
@@ -59,16 +60,22 @@ impl Mask {
             if !is_land(x, y) {
                 continue;
             }
-            let is_inland = is_land(x - 1, y) && is_land(x + 1, y) && is_land(x, y - 1) && is_land(x, y + 1);
+            let is_inland =
+                is_land(x - 1, y) && is_land(x + 1, y) && is_land(x, y - 1) && is_land(x, y + 1);
             let reach = if is_inland { 0 } else { (BANK + SHALLOWS).ceil() as i32 };
-            let near = |at: i32, cells: i32| (at / FINE - reach).max(0)..(at / FINE + reach + 1).min(cells);
+            let near = |at: i32, cells: i32| {
+                (at / FINE - reach).max(0)..(at / FINE + reach + 1).min(cells)
+            };
             // From a cell's centre to the nearest side of this piece of land.
-            let gap = |cell: i32, at: i32| ((cell * FINE + FINE / 2 - at).abs() as f32 - 0.5).max(0.0) / FINE as f32;
+            let gap = |cell: i32, at: i32| {
+                ((cell * FINE + FINE / 2 - at).abs() as f32 - 0.5).max(0.0) / FINE as f32
+            };
             for row in near(y, rows) {
                 for column in near(x, columns) {
                     let (across, down) = (gap(column, x), gap(row, y));
                     let depth = ((across * across + down * down).sqrt() - BANK) / SHALLOWS;
-                    let value = if across.max(down) < BANK { 0 } else { ((depth * 255.0) as u8).max(1) };
+                    let value =
+                        if across.max(down) < BANK { 0 } else { ((depth * 255.0) as u8).max(1) };
                     let cell = &mut shore[(row * columns + column) as usize];
                     *cell = value.min(*cell);
                 }
@@ -97,9 +104,12 @@ impl Mask {
 
     /// The mask's pixels under each of `count` equal parts of the surface along `axis`.
     fn spans(&self, axis: usize, count: i32) -> Vec<Range<usize>> {
-        let (start, length) = (f64::from(self.placement[axis]), f64::from(self.placement[axis + 2]));
+        let (start, length) =
+            (f64::from(self.placement[axis]), f64::from(self.placement[axis + 2]));
         let pixels = f64::from(self.size[axis]);
-        let edge = |part: i32| ((f64::from(part) / f64::from(count) - start) / length * pixels).clamp(0.0, pixels);
+        let edge = |part: i32| {
+            ((f64::from(part) / f64::from(count) - start) / length * pixels).clamp(0.0, pixels)
+        };
         (0..count).map(|part| edge(part) as usize..edge(part + 1).ceil() as usize).collect()
     }
 }

@@ -91,7 +91,13 @@ impl OilWavePostProcessing {
     /// A time that is negative or NaN counts as 0, and an empty target does nothing.
     pub fn frame(&mut self, source: Source, target: Target, elapsed: f64) -> Result<(), Error> {
         let gl = self.gl.enter();
-        self.run(&gl, Some((source, target)), target.size, elapsed.clamp(0.0, Self::LONGEST_FRAME), |_, _| {})
+        self.run(
+            &gl,
+            Some((source, target)),
+            target.size,
+            elapsed.clamp(0.0, Self::LONGEST_FRAME),
+            |_, _| {},
+        )
     }
 
     /// Moves the water of a surface of `size` pixels on by `elapsed` seconds, without drawing and
@@ -125,11 +131,20 @@ impl OilWavePostProcessing {
             let facts = gl.inspect(source, target)?;
             let target_is_linear = target.color_space == ColorSpace::Linear;
             let source_is_linear = facts.samples_linear;
-            self.use_variant(gl, Variant { source_is_top_first: source.rows == RowOrder::TopFirst, source_is_linear, target_is_linear, ..self.programs.variant })?;
+            self.use_variant(
+                gl,
+                Variant {
+                    source_is_top_first: source.rows == RowOrder::TopFirst,
+                    source_is_linear,
+                    target_is_linear,
+                    ..self.programs.variant
+                },
+            )?;
             frame = Some((source, facts, target));
         }
         self.adapt(gl, size)?;
-        let Self { grid: Some((water, show)), programs, settings, input, stamps, clock, .. } = self else {
+        let Self { grid: Some((water, show)), programs, settings, input, stamps, clock, .. } = self
+        else {
             return Ok(());
         };
 
@@ -146,7 +161,12 @@ impl OilWavePostProcessing {
         }
 
         let Some((source, facts, target)) = frame else { return Ok(()) };
-        show.draw(gl, programs, water, Frame { source, facts, target, clock, shows_heights: self.shows_heights })
+        show.draw(
+            gl,
+            programs,
+            water,
+            Frame { source, facts, target, clock, shows_heights: self.shows_heights },
+        )
     }
 
     /// Follows the shape of the surface, the resolution and the mask. The waves carry over.
@@ -163,7 +183,8 @@ impl OilWavePostProcessing {
 
     fn use_variant(&mut self, gl: &Scope, variant: Variant) -> Result<(), Error> {
         if variant != self.programs.variant {
-            self.programs = Programs::new(gl, &self.catalog, &self.settings, variant, Some(&self.programs))?;
+            self.programs =
+                Programs::new(gl, &self.catalog, &self.settings, variant, Some(&self.programs))?;
         }
         Ok(())
     }
@@ -196,7 +217,9 @@ impl OilWavePostProcessing {
         if let Some((water, _)) = &mut self.grid {
             water.activity.change(programs.trust);
             let may_be_spoiled = catalog.is_some() || !old.trust.algorithm;
-            if may_be_spoiled && !water.field.read(&gl, 1.0).values.iter().all(|h| h.abs() < SPOILED) {
+            if may_be_spoiled
+                && !water.field.read(&gl, 1.0).values.iter().all(|h| h.abs() < SPOILED)
+            {
                 water.flatten(&gl, &programs);
             }
         }
@@ -233,7 +256,8 @@ impl OilWavePostProcessing {
     /// Whether further frames of the same source would look the same until there is new input.
     /// A host can stop drawing while this holds.
     pub fn is_calm(&self) -> bool {
-        let is_flat = self.grid.as_ref().is_some_and(|(water, _)| water.activity.visible.tiles().is_empty());
+        let is_flat =
+            self.grid.as_ref().is_some_and(|(water, _)| water.activity.visible.tiles().is_empty());
         is_flat && self.input.is_idle() && !self.shows_time()
     }
 

@@ -65,7 +65,11 @@ impl Programs {
         };
         let spread = build(&algorithm.spread, &material)?;
         // A fault shows when it is saved, not later when its algorithm is chosen.
-        for other in catalog.algorithms.iter().filter(|other| !other.is_shipped() && other.name != algorithm.name) {
+        for other in catalog
+            .algorithms
+            .iter()
+            .filter(|other| !other.is_shipped() && other.name != algorithm.name)
+        {
             build(&other.spread, &values(&other.parameters, &settings.material(&other.name)))?;
         }
         let of_material = |name| material.get(name).copied().unwrap_or(0.0);
@@ -109,7 +113,12 @@ fn set_values(gl: &Scope, programs: &[&Rc<Program>], values: &Values) {
     }
 }
 
-fn defines(settings: &Settings, variant: Variant, catalog: &Catalog, values: &Values) -> Vec<String> {
+fn defines(
+    settings: &Settings,
+    variant: Variant,
+    catalog: &Catalog,
+    values: &Values,
+) -> Vec<String> {
     let switches = [
         ("EDGES_ABSORB", settings.edges == Edges::Absorb),
         ("HAS_MASK", variant.has_mask),
@@ -118,7 +127,8 @@ fn defines(settings: &Settings, variant: Variant, catalog: &Catalog, values: &Va
         ("TARGET_IS_LINEAR", variant.target_is_linear),
         ("SKIPS_FAINT_WAVES", catalog.show_is_shipped()),
     ];
-    let switched_on = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_owned());
+    let switched_on =
+        switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_owned());
     let zeros = values.iter().filter(|(_, value)| **value == 0.0);
     switched_on.chain(zeros.map(|(name, _)| format!("{}_IS_ZERO", name.to_uppercase()))).collect()
 }

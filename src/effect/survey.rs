@@ -24,11 +24,20 @@ impl Survey {
     }
 
     /// Starts measuring `areas` of `field`; the other tiles will be reported flat.
-    pub fn start(&mut self, gl: &Scope, program: &Program, field: &CustomRenderTexture, areas: &[Rect]) {
+    pub fn start(
+        &mut self,
+        gl: &Scope,
+        program: &Program,
+        field: &CustomRenderTexture,
+        areas: &[Rect],
+    ) {
         let tile = |corner: [i32; 2]| corner.map(|cell| (cell as u32).div_ceil(TILE) as i32);
         gl.clear(&self.target, [Rect::of(self.target.size())]);
         gl.bind(Unit::Field, &field.current.texture);
-        gl.fill(program, areas.iter().map(|area| Rect { min: tile(area.min), max: tile(area.max) }));
+        gl.fill(
+            program,
+            areas.iter().map(|area| Rect { min: tile(area.min), max: tile(area.max) }),
+        );
         self.read_back.start(gl, &self.target.texture);
         self.is_under_way = true;
     }

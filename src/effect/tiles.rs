@@ -85,12 +85,14 @@ impl Tiles {
         for (row, tiles) in self.is_set.chunks(self.columns).enumerate() {
             let mut column = 0;
             for run in tiles.chunk_by(|a, b| a == b) {
-                let rect = Rect { min: corner(column, row), max: corner(column + run.len(), row + 1) };
+                let rect =
+                    Rect { min: corner(column, row), max: corner(column + run.len(), row + 1) };
                 column += run.len();
                 if run[0] != wanted {
                     continue;
                 }
-                let is_above = |other: &&mut Rect| (other.min[0], other.max[0]) == (rect.min[0], rect.max[0]);
+                let is_above =
+                    |other: &&mut Rect| (other.min[0], other.max[0]) == (rect.min[0], rect.max[0]);
                 match rects[open..].iter_mut().find(is_above) {
                     Some(above) => above.max[1] = rect.max[1],
                     None => rects.push(rect),
@@ -134,7 +136,8 @@ mod tests {
                 let holds = |rect: &&Rect| {
                     (0..2).all(|i| (rect.min[i]..rect.max[i]).contains(&([x, y][i] as i32)))
                 };
-                let is_set = tiles.is_set[(y / TILE) as usize * tiles.columns + (x / TILE) as usize];
+                let is_set =
+                    tiles.is_set[(y / TILE) as usize * tiles.columns + (x / TILE) as usize];
                 assert_eq!(rects.iter().filter(holds).count(), usize::from(is_set == wanted));
             }
         }

@@ -5,7 +5,9 @@ use super::tiles::Tiles;
 use super::water::Water;
 use crate::clock::{Clock, shader_time};
 use crate::error::Error;
-use crate::gl::{Format, Program, RenderTexture, Scope, Source, SourceFacts, Target, Uniform, Unit};
+use crate::gl::{
+    Format, Program, RenderTexture, Scope, Source, SourceFacts, Target, Uniform, Unit,
+};
 use crate::rect::{Rect, Size};
 use crate::resolution_adapt::extent;
 
@@ -40,7 +42,13 @@ impl WaterWaveShow {
         Self { surface: None, refined: None, written: Tiles::new(grid), scratch: Vec::new() }
     }
 
-    pub fn draw(&mut self, gl: &Scope, programs: &Programs, water: &mut Water, frame: Frame) -> Result<(), Error> {
+    pub fn draw(
+        &mut self,
+        gl: &Scope,
+        programs: &Programs,
+        water: &mut Water,
+        frame: Frame,
+    ) -> Result<(), Error> {
         let Frame { source, facts, target, .. } = frame;
         let grid = water.field.size();
         self.make_surface(gl, programs, water, frame)?;
@@ -69,7 +77,13 @@ impl WaterWaveShow {
     }
 
     /// Brings the surface up to date, and binds it.
-    fn make_surface(&mut self, gl: &Scope, programs: &Programs, water: &mut Water, frame: Frame) -> Result<(), Error> {
+    fn make_surface(
+        &mut self,
+        gl: &Scope,
+        programs: &Programs,
+        water: &mut Water,
+        frame: Frame,
+    ) -> Result<(), Error> {
         let grid = water.field.size();
         let fine = refined_size(grid, frame.target.size, gl.texture_limit());
         // The narrowest format that serves, since every pixel reads it.

@@ -24,7 +24,10 @@ fn failed(what: &str, why: impl std::fmt::Display) -> Error {
     Error::Context(format!("{what} ({why})"))
 }
 
-fn create_context(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext, Error> {
+fn create_context(
+    config: &Config,
+    window: Option<RawWindowHandle>,
+) -> Result<NotCurrentContext, Error> {
     let attempt = |robustness| {
         let attributes = ContextAttributesBuilder::new()
             .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
@@ -75,16 +78,23 @@ impl GlWindow {
     /// glutin-winit does not export the trait that would let this take either kind of event loop.
     fn build(
         attributes: WindowAttributes,
-        open: impl FnOnce(DisplayBuilder, ConfigTemplateBuilder) -> Result<(Option<Window>, Config), Box<dyn std::error::Error>>,
+        open: impl FnOnce(
+            DisplayBuilder,
+            ConfigTemplateBuilder,
+        ) -> Result<(Option<Window>, Config), Box<dyn std::error::Error>>,
     ) -> Result<Self, Error> {
-        let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
-        let (window, config) = open(DisplayBuilder::new().with_window_attributes(Some(attributes)), template)
-            .map_err(|why| failed("no OpenGL window can be opened", why))?;
+        let template =
+            ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
+        let (window, config) =
+            open(DisplayBuilder::new().with_window_attributes(Some(attributes)), template)
+                .map_err(|why| failed("no OpenGL window can be opened", why))?;
         let window = window.ok_or_else(|| Error::Context("no window was opened".to_owned()))?;
-        let handle = window.window_handle().map_err(|why| failed("the window is gone", why))?.as_raw();
+        let handle =
+            window.window_handle().map_err(|why| failed("the window is gone", why))?.as_raw();
         let context = create_context(&config, Some(handle))?;
         let [width, height] = at_least_one(window.inner_size().into());
-        let attributes = SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
+        let attributes =
+            SurfaceAttributesBuilder::<WindowSurface>::new().build(handle, width, height);
         // SAFETY: the window is dropped after the surface.
         let surface = unsafe { config.display().create_window_surface(&config, &attributes) };
         let unusable = |why| failed("the window cannot be drawn to", why);
@@ -135,8 +145,12 @@ impl Headless {
     /// Makes the context and makes it current.
     #[cfg(any(windows, target_os = "macos"))]
     pub fn new() -> Result<Self, Error> {
-        let event_loop = winit::event_loop::EventLoop::new().map_err(|why| failed("there is no desktop", why))?;
-        let inner = GlWindow::build(Window::default_attributes().with_visible(false), |builder, template| builder.build(&event_loop, template, plainest))?;
+        let event_loop = winit::event_loop::EventLoop::new()
+            .map_err(|why| failed("there is no desktop", why))?;
+        let inner = GlWindow::build(
+            Window::default_attributes().with_visible(false),
+            |builder, template| builder.build(&event_loop, template, plainest),
+        )?;
         Ok(Self { inner, _event_loop: event_loop })
     }
 
@@ -183,14 +197,17 @@ impl Surfaceless {
         let display = unsafe { glutin::api::egl::display::Display::with_device(device, None) };
         let display = glutin::display::Display::Egl(display.map_err(unusable)?);
         // Such a display has no window configs, which the default template asks for.
-        let template = ConfigTemplateBuilder::new().with_surface_type(glutin::config::ConfigSurfaceTypes::empty());
+        let template = ConfigTemplateBuilder::new()
+            .with_surface_type(glutin::config::ConfigSurfaceTypes::empty());
         // SAFETY: the template names no native window.
         let config = unsafe { display.find_configs(template.build()) }.map_err(unusable)?.next();
-        let config = config.ok_or_else(|| Error::Context("the EGL device has no config".to_owned()))?;
+        let config =
+            config.ok_or_else(|| Error::Context("the EGL device has no config".to_owned()))?;
         let NotCurrentContext::Egl(context) = create_context(&config, None)? else {
             unreachable!("an EGL config makes an EGL context")
         };
-        let context = PossiblyCurrentContext::Egl(context.make_current_surfaceless().map_err(unusable)?);
+        let context =
+            PossiblyCurrentContext::Egl(context.make_current_surfaceless().map_err(unusable)?);
         Ok(Self { gl: load(&context)?, context: Current(context) })
     }
 }

@@ -16,7 +16,12 @@ impl Scope {
         self.bind_raw(unit, texture.object.id, None);
     }
 
-    pub(super) fn bind_raw(&self, unit: Unit, texture: glow::Texture, sampler: Option<glow::Sampler>) {
+    pub(super) fn bind_raw(
+        &self,
+        unit: Unit,
+        texture: glow::Texture,
+        sampler: Option<glow::Sampler>,
+    ) {
         let api = self.gl.api();
         // SAFETY: the context is current.
         unsafe {
@@ -80,7 +85,13 @@ impl Scope {
         for area in areas {
             self.clip(area);
             // SAFETY: the context is current, and a colour is four floats.
-            unsafe { self.gl.api().clear_buffer_f32_slice(glow::COLOR, 0, &[target.texture.format.zero; 4]) }
+            unsafe {
+                self.gl.api().clear_buffer_f32_slice(
+                    glow::COLOR,
+                    0,
+                    &[target.texture.format.zero; 4],
+                )
+            }
         }
     }
 
@@ -100,7 +111,18 @@ impl Scope {
         unsafe {
             // Drivers keep their plain memory copy for blits that are not clipped.
             api.disable(glow::SCISSOR_TEST);
-            api.blit_framebuffer(from_x, from_y, from_end_x, from_end_y, x, y, end_x, end_y, glow::COLOR_BUFFER_BIT, filter);
+            api.blit_framebuffer(
+                from_x,
+                from_y,
+                from_end_x,
+                from_end_y,
+                x,
+                y,
+                end_x,
+                end_y,
+                glow::COLOR_BUFFER_BIT,
+                filter,
+            );
             api.enable(glow::SCISSOR_TEST);
         }
     }
@@ -115,7 +137,8 @@ pub struct Instances {
 impl Instances {
     pub fn new(gl: &Scope) -> Result<Self, Error> {
         let api = gl.gl.api();
-        let array = Owned::new(api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
+        let array =
+            Owned::new(api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
         let buffer = Owned::new(api, HasContext::create_buffer, HasContext::delete_buffer)?;
         // SAFETY: the context is current, and both attributes lie within an instance's 28 bytes.
         unsafe {
@@ -139,7 +162,11 @@ impl Instances {
         unsafe {
             api.bind_vertex_array(Some(self.array.id));
             api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.id));
-            api.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(instances), glow::STREAM_DRAW);
+            api.buffer_data_u8_slice(
+                glow::ARRAY_BUFFER,
+                bytemuck::cast_slice(instances),
+                glow::STREAM_DRAW,
+            );
             api.enable_draw_buffer(glow::BLEND, 0);
             api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, instances.len() as i32);
             api.disable_draw_buffer(glow::BLEND, 0);

@@ -149,13 +149,17 @@ impl Scope {
             self.bind_source(texture);
             let level = |name| api.get_tex_level_parameter_i32(glow::TEXTURE_2D, 0, name) as u32;
             let size: Size = [level(glow::TEXTURE_WIDTH), level(glow::TEXTURE_HEIGHT)];
-            if api.get_parameter_texture(glow::TEXTURE_BINDING_2D) != Some(texture) || size.contains(&0) {
+            if api.get_parameter_texture(glow::TEXTURE_BINDING_2D) != Some(texture)
+                || size.contains(&0)
+            {
                 return Err(Error::Source("is not a GL_TEXTURE_2D with a picture in level 0"));
             }
             let decodes = is_srgb_format(level(glow::TEXTURE_INTERNAL_FORMAT));
-            let is_unswizzled = (0..).zip([glow::RED, glow::GREEN, glow::BLUE, glow::ALPHA]).all(|(i, own)| {
-                api.get_tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_R + i) as u32 == own
-            });
+            let is_unswizzled =
+                (0..).zip([glow::RED, glow::GREEN, glow::BLUE, glow::ALPHA]).all(|(i, own)| {
+                    api.get_tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_R + i) as u32
+                        == own
+                });
 
             if target.id().is_some_and(|framebuffer| !api.is_framebuffer(framebuffer)) {
                 return Err(Error::Target("is not a framebuffer of this context"));
@@ -165,7 +169,10 @@ impl Scope {
                 return Err(Error::Target("is not a complete framebuffer"));
             }
             let buffer = api.get_parameter_i32(glow::DRAW_BUFFER0) as u32;
-            let attached = |name| api.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, buffer, name) as u32;
+            let attached = |name| {
+                api.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, buffer, name)
+                    as u32
+            };
             if target.id().is_some()
                 && buffer != glow::NONE
                 && attached(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == glow::TEXTURE

@@ -52,9 +52,12 @@ impl Gl {
             let kind = if is_embedded { "OpenGL ES" } else { "OpenGL" };
             return Err(Error::Context(format!("this driver gives {kind} {major}.{minor}")));
         }
-        let no_vertices = Owned::new(&api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
-        let host_sampler = Owned::new(&api, HasContext::create_sampler, HasContext::delete_sampler)?;
-        let host_reader = Owned::new(&api, HasContext::create_framebuffer, HasContext::delete_framebuffer)?;
+        let no_vertices =
+            Owned::new(&api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
+        let host_sampler =
+            Owned::new(&api, HasContext::create_sampler, HasContext::delete_sampler)?;
+        let host_reader =
+            Owned::new(&api, HasContext::create_framebuffer, HasContext::delete_framebuffer)?;
         // SAFETY: the caller promises a current context.
         let texture_limit = unsafe {
             for (name, value) in texture::sampling(glow::LINEAR) {
@@ -132,7 +135,8 @@ impl<T: Copy> Owned<T> {
         delete: unsafe fn(&glow::Context, T),
     ) -> Result<Self, Error> {
         // SAFETY: the context is current.
-        let id = unsafe { create(api) }.map_err(|why| Error::Resource(format!("an object: {why}")))?;
+        let id =
+            unsafe { create(api) }.map_err(|why| Error::Resource(format!("an object: {why}")))?;
         Ok(Self { id, api: api.clone(), delete, _thread: std::marker::PhantomData })
     }
 }

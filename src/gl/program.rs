@@ -55,9 +55,13 @@ impl Program {
         let api = gl.gl.api();
         let object = Owned::new(api, HasContext::create_program, HasContext::delete_program)?;
         // SAFETY: `Owned` calls these with the context current.
-        let vertex = compile(gl, &pass.vertex, defines, |api| unsafe { api.create_shader(glow::VERTEX_SHADER) })?;
+        let vertex = compile(gl, &pass.vertex, defines, |api| unsafe {
+            api.create_shader(glow::VERTEX_SHADER)
+        })?;
         // SAFETY: as above.
-        let fragment = compile(gl, &pass.fragment, defines, |api| unsafe { api.create_shader(glow::FRAGMENT_SHADER) })?;
+        let fragment = compile(gl, &pass.fragment, defines, |api| unsafe {
+            api.create_shader(glow::FRAGMENT_SHADER)
+        })?;
         let program = object.id;
         // SAFETY: the context is current, and the objects are ours.
         unsafe {
@@ -65,13 +69,17 @@ impl Program {
             api.attach_shader(program, fragment.id);
             api.link_program(program);
             if !api.get_program_link_status(program) {
-                return Err(pass.fragment.explain(defines, &api.get_program_info_log(program)).into());
+                return Err(pass
+                    .fragment
+                    .explain(defines, &api.get_program_info_log(program))
+                    .into());
             }
             api.use_program(Some(program));
             for (unit, name) in (0..).zip(SAMPLERS) {
                 api.uniform_1_i32(api.get_uniform_location(program, name).as_ref(), unit);
             }
-            let locations = UNIFORMS.iter().map(|name| api.get_uniform_location(program, name)).collect();
+            let locations =
+                UNIFORMS.iter().map(|name| api.get_uniform_location(program, name)).collect();
             Ok(Self { object, locations })
         }
     }

@@ -34,7 +34,8 @@ impl Format {
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
     pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8).unfiltered();
     pub const SIGNED_RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4).signed();
-    pub const SIGNED_RGBA16: Self = Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8).signed();
+    pub const SIGNED_RGBA16: Self =
+        Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8).signed();
     pub const SIGNED_RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16).signed();
 
     const fn new(internal: u32, channels: u32, kind: u32, bytes: usize) -> Self {
@@ -61,7 +62,12 @@ pub struct Texture {
 
 impl Texture {
     /// A texture of `pixels`, or of undefined contents.
-    pub fn new(gl: &Scope, size: Size, format: Format, pixels: Option<&[u8]>) -> Result<Self, Error> {
+    pub fn new(
+        gl: &Scope,
+        size: Size,
+        format: Format,
+        pixels: Option<&[u8]>,
+    ) -> Result<Self, Error> {
         let ([width, height], limit) = (size, gl.texture_limit());
         if width.max(height) > limit {
             let what = format!("a {width}x{height} texture: its limit is {limit} a side");
@@ -78,8 +84,19 @@ impl Texture {
                 api.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
             }
             let Format { internal, channels, kind, .. } = format;
-            let (width, height, pixels) = (width as i32, height as i32, PixelUnpackData::Slice(pixels));
-            api.tex_image_2d(glow::TEXTURE_2D, 0, internal as i32, width, height, 0, channels, kind, pixels);
+            let (width, height, pixels) =
+                (width as i32, height as i32, PixelUnpackData::Slice(pixels));
+            api.tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                internal as i32,
+                width,
+                height,
+                0,
+                channels,
+                kind,
+                pixels,
+            );
         }
         Ok(texture)
     }
@@ -109,22 +126,36 @@ impl Texture {
     pub fn write(&self, gl: &Scope, pixels: &[u8]) {
         assert_eq!(pixels.len(), self.bytes());
         gl.bind(Unit::Field, self);
-        let ([width, height], Format { channels, kind, .. }) = (Rect::of(self.size).max, self.format);
+        let ([width, height], Format { channels, kind, .. }) =
+            (Rect::of(self.size).max, self.format);
         let pixels = PixelUnpackData::Slice(Some(pixels));
         // SAFETY: the context is current; rows are tightly packed and `pixels` holds them all.
         unsafe {
-            self.object.api.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, channels, kind, pixels);
+            self.object.api.tex_sub_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                0,
+                0,
+                width,
+                height,
+                channels,
+                kind,
+                pixels,
+            );
         }
     }
 
     /// Makes the smaller levels that keep a shrunken picture from aliasing, or does without.
     pub fn use_mipmaps(&self, gl: &Scope, is_shrunk: bool) {
         gl.bind(Unit::Field, self);
-        let (api, filter) = (&self.object.api, if is_shrunk { glow::LINEAR_MIPMAP_LINEAR } else { glow::LINEAR });
+        let (api, filter) =
+            (&self.object.api, if is_shrunk { glow::LINEAR_MIPMAP_LINEAR } else { glow::LINEAR });
         // SAFETY: the context is current.
         unsafe {
             api.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MIN_FILTER, filter as i32);
-            if is_shrunk { api.generate_mipmap(glow::TEXTURE_2D); }
+            if is_shrunk {
+                api.generate_mipmap(glow::TEXTURE_2D);
+            }
         }
     }
 }
@@ -139,7 +170,8 @@ impl RenderTexture {
     pub fn new(gl: &Scope, size: Size, format: Format) -> Result<Self, Error> {
         let api = gl.gl.api();
         let texture = Texture::new(gl, size, format, None)?;
-        let framebuffer = Owned::new(api, HasContext::create_framebuffer, HasContext::delete_framebuffer)?;
+        let framebuffer =
+            Owned::new(api, HasContext::create_framebuffer, HasContext::delete_framebuffer)?;
         if !gl.attach(glow::DRAW_FRAMEBUFFER, framebuffer.id, Some(texture.object.id)) {
             return Err(Error::Resource(format!("a {}x{} framebuffer", size[0], size[1])));
         }
@@ -178,7 +210,9 @@ impl ReadBack {
         let made = Self { buffer, bytes: texture.bytes() };
         made.while_bound(gl, |api| {
             // SAFETY: the context is current.
-            unsafe { api.buffer_data_size(glow::PIXEL_PACK_BUFFER, made.bytes as i32, glow::STREAM_READ) }
+            unsafe {
+                api.buffer_data_size(glow::PIXEL_PACK_BUFFER, made.bytes as i32, glow::STREAM_READ)
+            }
         });
         Ok(made)
     }
@@ -192,7 +226,9 @@ impl ReadBack {
     pub fn finish(&self, gl: &Scope, pixels: &mut [u8]) {
         assert_eq!(pixels.len(), self.bytes);
         // SAFETY: the context is current, and the buffer is as long as `pixels`.
-        self.while_bound(gl, |api| unsafe { api.get_buffer_sub_data(glow::PIXEL_PACK_BUFFER, 0, pixels) });
+        self.while_bound(gl, |api| unsafe {
+            api.get_buffer_sub_data(glow::PIXEL_PACK_BUFFER, 0, pixels)
+        });
     }
 
     fn while_bound(&self, gl: &Scope, work: impl FnOnce(&glow::Context)) {

@@ -8,7 +8,8 @@ use crate::settings::{Settings, Values};
 
 /// Fingerprints of the code that is known to leave calm water alone, so that calm regions may be
 /// skipped. Being built in is not enough: a rebuild in the checkout builds the user's edits in.
-pub(super) const SHIPPED: [u64; 4] = [0x3fc947fe9ea49e49, 0x0f3343a61515c54f, 0x3f7c558b998ef2d3, 0x70ecc1b2696e31f0];
+pub(super) const SHIPPED: [u64; 4] =
+    [0x3fc947fe9ea49e49, 0x0f3343a61515c54f, 0x3f7c558b998ef2d3, 0x70ecc1b2696e31f0];
 
 #[derive(Debug)]
 pub struct Algorithm {
@@ -79,7 +80,10 @@ impl Catalog {
         let wanted = name.to_lowercase();
         self.algorithms.iter().find(|algorithm| algorithm.name == wanted).ok_or_else(|| {
             let known = self.algorithms.iter().map(|algorithm| algorithm.name.as_str());
-            Error::Setting { key: key.to_owned(), problem: unknown_name(name, "an algorithm", known) }
+            Error::Setting {
+                key: key.to_owned(),
+                problem: unknown_name(name, "an algorithm", known),
+            }
         })
     }
 
@@ -124,5 +128,7 @@ fn check_values(
 fn fingerprint(passes: &[&Pass]) -> u64 {
     let words = passes.iter().flat_map(|pass| pass.vertex.words().chain(pass.fragment.words()));
     let bytes = words.flat_map(|word| word.bytes().chain([b' ']));
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }

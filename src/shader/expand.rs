@@ -88,8 +88,13 @@ impl Pass {
 }
 
 impl Expanded {
-    pub(super) fn new(shaders: &Shaders, file: &str, slot: Option<Slot>) -> Result<Self, ShaderError> {
-        let main_file = slot.map_or_else(|| shaders.path(file), |slot| slot.shaders.path(slot.file));
+    pub(super) fn new(
+        shaders: &Shaders,
+        file: &str,
+        slot: Option<Slot>,
+    ) -> Result<Self, ShaderError> {
+        let main_file =
+            slot.map_or_else(|| shaders.path(file), |slot| slot.shaders.path(slot.file));
         let mut expander = Expander { slot, ..Expander::default() };
         expander.include(shaders, file)?;
         let Expander { mut lines, pragmas, .. } = expander;

@@ -7,7 +7,9 @@ use super::*;
 use crate::error::ShaderError;
 
 fn expand(files: &[(&str, &str)]) -> Result<Expanded, ShaderError> {
-    let shaders = files.iter().fold(Shaders::built_in(), |shaders, (name, text)| shaders.with_file(name, text));
+    let shaders = files
+        .iter()
+        .fold(Shaders::built_in(), |shaders, (name, text)| shaders.with_file(name, text));
     Expanded::new(&shaders, files[0].0, None)
 }
 
@@ -28,18 +30,33 @@ fn jumble(random: &mut fastrand::Rng, pieces: &[&str]) -> String {
 #[test]
 fn shipped_shaders_are_the_ones_that_shortcuts_trust() {
     let catalog = Catalog::new(&Shaders::built_in()).unwrap();
-    let found: Vec<_> = catalog.algorithms.iter().map(|it| it.fingerprint).chain([catalog.show_fingerprint]).collect();
+    let found: Vec<_> = catalog
+        .algorithms
+        .iter()
+        .map(|it| it.fingerprint)
+        .chain([catalog.show_fingerprint])
+        .collect();
     let written: Vec<_> = found.iter().map(|hash| format!("{hash:#018x}")).collect();
-    assert!(found == SHIPPED, "if the edited shaders still leave calm water alone, set SHIPPED to [{}]", written.join(", "));
+    assert!(
+        found == SHIPPED,
+        "if the edited shaders still leave calm water alone, set SHIPPED to [{}]",
+        written.join(", ")
+    );
 }
 
 #[test]
 fn comments_line_ends_and_defaults_are_no_edit_of_the_code() {
     let classic = include_str!("../../glsl/algorithms/classic.glsl");
     let is_shipped = |text: &str| {
-        Catalog::new(&Shaders::built_in().with_file("algorithms/classic.glsl", text)).unwrap().algorithms[0].is_shipped()
+        Catalog::new(&Shaders::built_in().with_file("algorithms/classic.glsl", text))
+            .unwrap()
+            .algorithms[0]
+            .is_shipped()
     };
-    assert!(is_shipped(&format!("\u{feff}// 水 /* вода\r\n{}", classic.replace('\n', "\r\n").replace("0.999", "0.9995"))));
+    assert!(is_shipped(&format!(
+        "\u{feff}// 水 /* вода\r\n{}",
+        classic.replace('\n', "\r\n").replace("0.999", "0.9995")
+    )));
     assert!(!is_shipped(&classic.replace("2.0 - p", "2.1 - p")));
 }
 
@@ -50,37 +67,74 @@ fn every_shipped_shader_passes_glslang_in_every_variant() {
     let Catalog { click, survey, surface, refine, show, copy, heights, algorithms, .. } = catalog;
     let mut passes = vec![click, survey, surface, refine, show, copy, heights];
     passes.extend(algorithms.into_iter().map(|algorithm| algorithm.spread));
-    passes.extend(["scene/fit.frag", "scene/fade.frag"].map(|file| Pass::filling(&shaders, file).unwrap()));
+    passes.extend(
+        ["scene/fit.frag", "scene/fade.frag"].map(|file| Pass::filling(&shaders, file).unwrap()),
+    );
     for scene in ["koi.glsl", "sources/pebbles.glsl", "sources/pool.glsl"] {
-        let files = Shaders::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("assets"), vec![scene.to_owned()]).unwrap();
+        let files = Shaders::read(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("assets"),
+            vec![scene.to_owned()],
+        )
+        .unwrap();
         passes.push(Pass::around(&shaders, "scene/live.frag", "scene", (&files, scene)).unwrap());
     }
-    let switches = ["EDGES_ABSORB", "HAS_MASK", "SOURCE_IS_TOP_FIRST", "SOURCE_IS_LINEAR", "TARGET_IS_LINEAR", "SKIPS_FAINT_WAVES", "SPLIT_IS_ZERO"];
+    let switches = [
+        "EDGES_ABSORB",
+        "HAS_MASK",
+        "SOURCE_IS_TOP_FIRST",
+        "SOURCE_IS_LINEAR",
+        "TARGET_IS_LINEAR",
+        "SKIPS_FAINT_WAVES",
+        "SPLIT_IS_ZERO",
+    ];
     let variants = [vec![], switches.map(str::to_owned).to_vec(), vec!["LIGHT_IS_ZERO".to_owned()]];
     let folder = tempfile::tempdir().unwrap();
-    for (pass, defines) in passes.iter().flat_map(|pass| variants.iter().map(move |defines| (pass, defines))) {
+    for (pass, defines) in
+        passes.iter().flat_map(|pass| variants.iter().map(move |defines| (pass, defines)))
+    {
         for (name, stage) in [("pass.vert", &pass.vertex), ("pass.frag", &pass.fragment)] {
             let text = stage.text(defines);
             // glslang lets these through, but strict core drivers do not.
-            assert!(!text.contains("texture2D") && !text.contains("gl_FragColor") && text.is_ascii());
+            assert!(
+                !text.contains("texture2D") && !text.contains("gl_FragColor") && text.is_ascii()
+            );
             std::fs::write(folder.path().join(name), text).unwrap();
         }
         let mut command = Command::new("glslangValidator");
-        let output = command.args(["-l", "pass.vert", "pass.frag"]).current_dir(&folder).output().expect("glslangValidator runs");
-        assert!(output.status.success(), "{}", pass.fragment.explain(defines, &String::from_utf8_lossy(&output.stdout)));
+        let output = command
+            .args(["-l", "pass.vert", "pass.frag"])
+            .current_dir(&folder)
+            .output()
+            .expect("glslangValidator runs");
+        assert!(
+            output.status.success(),
+            "{}",
+            pass.fragment.explain(defines, &String::from_utf8_lossy(&output.stdout))
+        );
     }
 }
 
 #[test]
 fn each_drivers_log_leads_to_the_line_inside_an_include() {
-    let main = "#version 330 core\n#include \"b.glsl\"\nvoid main() {} // HAS\n#ifdef HAS_MASK\n#endif";
-    let shader = expand(&[("a.frag", main), ("b.glsl", "/* one\ntwo */\nfloat x = y; // here")]).unwrap();
+    let main =
+        "#version 330 core\n#include \"b.glsl\"\nvoid main() {} // HAS\n#ifdef HAS_MASK\n#endif";
+    let shader =
+        expand(&[("a.frag", main), ("b.glsl", "/* one\ntwo */\nfloat x = y; // here")]).unwrap();
     let defines = ["HAS_MASK".to_owned(), "UNUSED".to_owned()];
     assert_eq!(shader.text(&defines).lines().nth(4).unwrap().trim(), "float x = y;");
     let logs = [
-        ("0:2(7): warning: `z' used uninitialized\n0:5(11): error: `y' undeclared\n", "error: `y' undeclared"),
-        ("0(1) : warning C7022: profile\n0(5) : error C1008: undefined variable \"y\"", "error C1008: undefined variable \"y\""),
-        ("a.frag\nWARNING: 0:1: old\nERROR: 0:5: 'y' : undeclared identifier\nERROR: 1 compilation errors.", "'y' : undeclared identifier"),
+        (
+            "0:2(7): warning: `z' used uninitialized\n0:5(11): error: `y' undeclared\n",
+            "error: `y' undeclared",
+        ),
+        (
+            "0(1) : warning C7022: profile\n0(5) : error C1008: undefined variable \"y\"",
+            "error C1008: undefined variable \"y\"",
+        ),
+        (
+            "a.frag\nWARNING: 0:1: old\nERROR: 0:5: 'y' : undeclared identifier\nERROR: 1 compilation errors.",
+            "'y' : undeclared identifier",
+        ),
     ];
     for (log, message) in logs {
         let error = shader.explain(&defines, log);
@@ -93,7 +147,10 @@ fn each_drivers_log_leads_to_the_line_inside_an_include() {
 #[test]
 fn bad_includes_name_the_line_and_the_cause() {
     let error = |files: &[(&str, &str)]| expand(files).unwrap_err().to_string();
-    assert_eq!(error(&[("a", "\n#include \"b\""), ("b", "#include \"./a\"")]), "b:1: the includes form a cycle: a -> b -> a");
+    assert_eq!(
+        error(&[("a", "\n#include \"b\""), ("b", "#include \"./a\"")]),
+        "b:1: the includes form a cycle: a -> b -> a"
+    );
     assert_eq!(error(&[("a", "\n # include \"gone\"")]), "a:2: there is no file `gone` to include");
     assert_eq!(error(&[("a", "#include <b>")]), "a:1: write #include \"file\"");
     assert!(expand(&[("a", "// #include \"gone\"\n/*\n#include \"gone\"\n*/")]).is_ok());
@@ -102,7 +159,13 @@ fn bad_includes_name_the_line_and_the_cause() {
 #[test]
 fn includes_nest_to_the_limit_and_are_read_once() {
     let chain = |depth: usize| {
-        let link = |index: usize| if index < depth { format!("#include \"{0}\"\n#include \"{0}\"", index + 1) } else { "end".to_owned() };
+        let link = |index: usize| {
+            if index < depth {
+                format!("#include \"{0}\"\n#include \"{0}\"", index + 1)
+            } else {
+                "end".to_owned()
+            }
+        };
         let files: Vec<_> = (0..=depth).map(|index| (index.to_string(), link(index))).collect();
         expand(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>())
     };
@@ -115,12 +178,22 @@ fn a_parameter_is_declared_once_whether_or_not_the_shader_does_it() {
     let text = "#pragma parameter a \"A // b\" 1 0 2\n#pragma parameter b \"B\" .5 0 1.0f 0.1 // c\nuniform float x,\n b;";
     let shader = expand(&[("a", text)]).unwrap();
     assert_eq!(shader.text(&[]), "uniform float a;\n\nuniform float x,\n b;\n");
-    assert_eq!((shader.parameters[0].label.as_str(), shader.parameters[1].step), ("A // b", Some(0.1)));
+    assert_eq!(
+        (shader.parameters[0].label.as_str(), shader.parameters[1].step),
+        ("A // b", Some(0.1))
+    );
 }
 
 #[test]
 fn a_bad_parameter_says_what_to_write() {
-    let cases = [("a A 1 0 2", "quotes"), ("a \"A\" 0,5 0 1", "like 0.5"), ("a \"A\" 1 0", "three or four"), ("a \"A\" 3 0 2", "not from 0 to 2"), ("1a \"A\" 1 0 2", "not a GLSL name"), ("a \"A\" nan 0 2", "not a number")];
+    let cases = [
+        ("a A 1 0 2", "quotes"),
+        ("a \"A\" 0,5 0 1", "like 0.5"),
+        ("a \"A\" 1 0", "three or four"),
+        ("a \"A\" 3 0 2", "not from 0 to 2"),
+        ("1a \"A\" 1 0 2", "not a GLSL name"),
+        ("a \"A\" nan 0 2", "not a number"),
+    ];
     for (rest, advice) in cases {
         assert!(Parameter::parse(rest).unwrap_err().contains(advice), "{rest}");
     }
@@ -128,16 +201,43 @@ fn a_bad_parameter_says_what_to_write() {
 
 #[test]
 fn any_includes_expand_or_fail_at_a_real_line() {
-    let pieces = ["\n#include \"a\"\n", "\n#include \"d/b\"\n", "\n#include \"../c\"\n", "#include", "\n", "\r\n", "\"", "//", "/*", "*/", "/", "x;", "uniform ", "\n#version 330\n", "\n#pragma parameter x \"X\" 1 0 2\n"];
+    let pieces = [
+        "\n#include \"a\"\n",
+        "\n#include \"d/b\"\n",
+        "\n#include \"../c\"\n",
+        "#include",
+        "\n",
+        "\r\n",
+        "\"",
+        "//",
+        "/*",
+        "*/",
+        "/",
+        "x;",
+        "uniform ",
+        "\n#version 330\n",
+        "\n#pragma parameter x \"X\" 1 0 2\n",
+    ];
     for seed in 0..cases() {
         let mut random = fastrand::Rng::with_seed(seed);
         let texts = [(); 3].map(|()| jumble(&mut random, &pieces));
-        assert_eq!(expand::strip_comments(&texts[0]).matches('\n').count(), texts[0].matches('\n').count(), "seed {seed}");
+        assert_eq!(
+            expand::strip_comments(&texts[0]).matches('\n').count(),
+            texts[0].matches('\n').count(),
+            "seed {seed}"
+        );
         let files = [("a", texts[0].as_str()), ("d/b", &texts[1]), ("c", &texts[2])];
-        let error = expand(&files).map_or_else(|error| error, |shader| shader.explain(&[], &format!("0:{}(1): error", random.u8(..))));
+        let error = expand(&files).map_or_else(
+            |error| error,
+            |shader| shader.explain(&[], &format!("0:{}(1): error", random.u8(..))),
+        );
         let (_, text) = files.iter().find(|(name, _)| Path::new(name) == error.file).unwrap();
         if let Some(line) = error.line {
-            assert_eq!(text.trim_start_matches('\u{feff}').lines().nth(line - 1).unwrap().trim(), error.source_line, "seed {seed}");
+            assert_eq!(
+                text.trim_start_matches('\u{feff}').lines().nth(line - 1).unwrap().trim(),
+                error.source_line,
+                "seed {seed}"
+            );
         }
     }
 }
@@ -148,10 +248,17 @@ fn any_parameter_that_parses_is_usable() {
     let mut parsed = 0;
     for seed in 0..cases() {
         let mut random = fastrand::Rng::with_seed(seed);
-        let numbers: String = jumble(&mut random, &pieces).chars().take(random.usize(..14)).collect();
-        let text = if random.bool() { format!("a \"A\"{numbers}") } else { jumble(&mut random, &pieces) };
+        let numbers: String =
+            jumble(&mut random, &pieces).chars().take(random.usize(..14)).collect();
+        let text =
+            if random.bool() { format!("a \"A\"{numbers}") } else { jumble(&mut random, &pieces) };
         if let Ok(Parameter { default, range, step, .. }) = Parameter::parse(&text) {
-            assert!(range.contains(&default) && range.start().is_finite() && range.end().is_finite() && step != Some(0.0));
+            assert!(
+                range.contains(&default)
+                    && range.start().is_finite()
+                    && range.end().is_finite()
+                    && step != Some(0.0)
+            );
             parsed += 1;
         }
     }
@@ -160,15 +267,32 @@ fn any_parameter_that_parses_is_usable() {
 
 #[test]
 fn an_error_is_found_after_any_warnings_and_any_log_is_survived() {
-    let pieces = ["0", ":", "(", ")", " ", "\n", "12", "99999999999999999999999", "ERROR: ", "error", "warning"];
+    let pieces = [
+        "0",
+        ":",
+        "(",
+        ")",
+        " ",
+        "\n",
+        "12",
+        "99999999999999999999999",
+        "ERROR: ",
+        "error",
+        "warning",
+    ];
     for seed in 0..cases() {
         let mut random = fastrand::Rng::with_seed(seed);
         let noise = jumble(&mut random, &pieces);
         let (_, message) = log::first_error(&noise);
         assert!(noise.contains(&message) || noise.trim().is_empty(), "seed {seed}");
         let line = random.usize(1..100_000);
-        let place = [format!("0:{line}(3): "), format!("0({line}) : "), format!("ERROR: 0:{line}: ")];
-        let log = format!("0:1(1): warning: {}\n{}error x\n{noise}", noise.replace('\n', ""), place[random.usize(..3)]);
+        let place =
+            [format!("0:{line}(3): "), format!("0({line}) : "), format!("ERROR: 0:{line}: ")];
+        let log = format!(
+            "0:1(1): warning: {}\n{}error x\n{noise}",
+            noise.replace('\n', ""),
+            place[random.usize(..3)]
+        );
         assert_eq!(log::first_error(&log), (Some(line), "error x".to_owned()), "seed {seed}");
     }
 }

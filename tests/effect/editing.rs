@@ -9,13 +9,20 @@ const SHOW: &str = "water_wave_show.frag";
 
 fn with_algorithm(gpu: &Gpu, text: &str) -> Effect {
     let mut effect = gpu.effect(Settings::default());
-    effect.reload(&Shaders::built_in().with_file("algorithms/Mine.glsl", text), settings("mine", 48, &[])).unwrap();
+    effect
+        .reload(
+            &Shaders::built_in().with_file("algorithms/Mine.glsl", text),
+            settings("mine", 48, &[]),
+        )
+        .unwrap();
     effect
 }
 
 fn with_show(gpu: &Gpu, body: &str) -> Effect {
     let mut effect = gpu.effect(Settings::default());
-    let text = format!("#version 330 core\nuniform float time;\nout vec4 color;\nvoid main() {{ color = {body}; }}");
+    let text = format!(
+        "#version 330 core\nuniform float time;\nout vec4 color;\nvoid main() {{ color = {body}; }}"
+    );
     // The shipped parameters stay valid, though this shader declares none.
     let wanted = Settings { show: values(&[("distortion", 0.1)]), ..settings("classic", 48, &[]) };
     effect.reload(&Shaders::built_in().with_file(SHOW, &text), wanted).unwrap();
@@ -27,7 +34,11 @@ fn a_show_shader_that_tints_calm_water_is_obeyed_everywhere() {
     let gpu = Gpu::new();
     let mut effect = with_show(&gpu, "vec4(1, 0, 1, 1)");
     run(&mut effect, SIZE, 60);
-    assert!(gpu.picture(&mut effect, gpu.noise(SIZE, glow::RGBA8), glow::RGBA8).iter().all(|pixel| *pixel == [1.0, 0.0, 1.0, 1.0]));
+    assert!(
+        gpu.picture(&mut effect, gpu.noise(SIZE, glow::RGBA8), glow::RGBA8)
+            .iter()
+            .all(|pixel| *pixel == [1.0, 0.0, 1.0, 1.0])
+    );
     assert!(effect.is_calm());
 }
 
@@ -44,7 +55,10 @@ fn a_show_shader_that_moves_with_time_is_never_calm() {
 fn an_algorithm_can_make_waves_from_nothing_at_once_or_later() {
     let gpu = Gpu::new();
     for source in ["0.01 * position.x", "time > 2.0 ? 0.01 : 0.0", "0.6 * h + 1e-9"] {
-        let mut effect = with_algorithm(&gpu, &format!("float spread(float h, float p) {{ return min(0.5 * h + ({source}), 1.0); }}"));
+        let mut effect = with_algorithm(
+            &gpu,
+            &format!("float spread(float h, float p) {{ return min(0.5 * h + ({source}), 1.0); }}"),
+        );
         run(&mut effect, SIZE, 180);
         assert!(height(&effect.heights(), 60, 40) > 0.01 && !effect.is_calm(), "{source}");
     }
@@ -53,7 +67,8 @@ fn an_algorithm_can_make_waves_from_nothing_at_once_or_later() {
 #[test]
 fn broken_shader_keeps_the_last_good_one_and_the_waves() {
     let gpu = Gpu::new();
-    let (scene, mut effect) = (gpu.noise(SIZE, glow::RGBA8), gpu.effect(settings("classic", 48, &[("radius", 0.1)])));
+    let (scene, mut effect) =
+        (gpu.noise(SIZE, glow::RGBA8), gpu.effect(settings("classic", 48, &[("radius", 0.1)])));
     after_drop(&mut effect, SIZE, [0.5; 2], 10);
     let before = gpu.picture(&mut effect, scene, glow::RGBA8);
     for (file, text, line) in [
@@ -62,7 +77,9 @@ fn broken_shader_keeps_the_last_good_one_and_the_waves() {
         ("algorithms/toy.glsl", "float spread(float h, float p) {\n return h +; }", 2),
     ] {
         let broken = Shaders::built_in().with_file(file, text);
-        let Err(Error::Shader(error)) = effect.reload(&broken, settings("classic", 20, &[])) else { panic!("{file} compiled") };
+        let Err(Error::Shader(error)) = effect.reload(&broken, settings("classic", 20, &[])) else {
+            panic!("{file} compiled")
+        };
         assert_eq!((error.file.to_str(), error.line), (Some(file), Some(line)), "{error}");
         assert_eq!(gpu.picture(&mut effect, scene, glow::RGBA8), before);
     }
@@ -71,11 +88,19 @@ fn broken_shader_keeps_the_last_good_one_and_the_waves() {
 #[test]
 fn the_next_good_save_recovers_from_a_blow_up() {
     let gpu = Gpu::new();
-    for (formula, steps) in [("intBitsToFloat(0x7fc00000) + h", 5), ("h * 1e30", 3), ("h * 3.0", 15), ("h * 3.0", 200)] {
-        let mut effect = with_algorithm(&gpu, &format!("float spread(float h, float p) {{ return {formula}; }}"));
+    for (formula, steps) in
+        [("intBitsToFloat(0x7fc00000) + h", 5), ("h * 1e30", 3), ("h * 3.0", 15), ("h * 3.0", 200)]
+    {
+        let mut effect = with_algorithm(
+            &gpu,
+            &format!("float spread(float h, float p) {{ return {formula}; }}"),
+        );
         after_drop(&mut effect, SIZE, [0.5; 2], steps);
         effect.reload(&Shaders::built_in(), settings("classic", 48, &[("radius", 0.1)])).unwrap();
-        assert!((0.5..20.0).contains(&peak(after_drop(&mut effect, SIZE, [0.5; 2], 5).values)), "{formula}");
+        assert!(
+            (0.5..20.0).contains(&peak(after_drop(&mut effect, SIZE, [0.5; 2], 5).values)),
+            "{formula}"
+        );
     }
 }
 
@@ -96,6 +121,9 @@ fn the_manuals_new_algorithm_works() {
 #[test]
 fn a_misspelt_setting_is_refused_with_the_nearest_name() {
     let gpu = Gpu::new();
-    let error = gpu.effect(Settings::default()).set_settings(settings("Classic", 48, &[("aten", 0.9)])).unwrap_err();
+    let error = gpu
+        .effect(Settings::default())
+        .set_settings(settings("Classic", 48, &[("aten", 0.9)]))
+        .unwrap_err();
     assert_eq!(error.to_string(), "`aten` is not a parameter of classic; did you mean `atten`?");
 }

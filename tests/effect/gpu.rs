@@ -37,7 +37,11 @@ impl Canvas {
 impl Gpu {
     pub fn new() -> Self {
         let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-        Self { context: Headless::new().expect("these tests need OpenGL 3.3; scripts/test installs Mesa"), _turn }
+        Self {
+            context: Headless::new()
+                .expect("these tests need OpenGL 3.3; scripts/test installs Mesa"),
+            _turn,
+        }
     }
 
     pub fn gl(&self) -> &glow::Context {
@@ -50,17 +54,39 @@ impl Gpu {
         effect
     }
 
-    pub fn canvas(&self, size: [u32; 2], format: u32, mut paint: impl FnMut(u32, u32) -> Pixel) -> Canvas {
+    pub fn canvas(
+        &self,
+        size: [u32; 2],
+        format: u32,
+        mut paint: impl FnMut(u32, u32) -> Pixel,
+    ) -> Canvas {
         let places = (0..size[1]).rev().flat_map(|y| (0..size[0]).map(move |x| (x, y)));
         let pixels: Vec<_> = places.map(|(x, y)| paint(x, y)).collect();
         let (gl, [width, height]) = (self.gl(), size.map(|side| side as i32));
         unsafe {
-            let (texture, framebuffer) = (gl.create_texture().unwrap(), gl.create_framebuffer().unwrap());
+            let (texture, framebuffer) =
+                (gl.create_texture().unwrap(), gl.create_framebuffer().unwrap());
             gl.bind_texture(glow::TEXTURE_2D, Some(texture));
             let pixels = PixelUnpackData::Slice(Some(bytemuck::cast_slice(&pixels)));
-            gl.tex_image_2d(glow::TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, glow::FLOAT, pixels);
+            gl.tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                format as i32,
+                width,
+                height,
+                0,
+                glow::RGBA,
+                glow::FLOAT,
+                pixels,
+            );
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
-            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, Some(texture), 0);
+            gl.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::TEXTURE_2D,
+                Some(texture),
+                0,
+            );
             Canvas { texture, framebuffer, size }
         }
     }
@@ -77,7 +103,9 @@ impl Gpu {
 
     /// Each pixel's colour is its own position, so a rippled one tells where it was taken from.
     pub fn ramp(&self, size: [u32; 2]) -> Canvas {
-        self.canvas(size, glow::RGBA32F, |x, y| [(x as f32 + 0.5) / size[0] as f32, (y as f32 + 0.5) / size[1] as f32, 0.5, 1.0])
+        self.canvas(size, glow::RGBA32F, |x, y| {
+            [(x as f32 + 0.5) / size[0] as f32, (y as f32 + 0.5) / size[1] as f32, 0.5, 1.0]
+        })
     }
 
     /// The stored values, with no sRGB decoding.
@@ -138,7 +166,10 @@ pub fn levels_apart(a: &[Pixel], b: &[Pixel]) -> f32 {
 }
 
 pub fn relative_error(found: &[f32], expected: impl IntoIterator<Item = f64>) -> f64 {
-    let squares = found.iter().zip(expected).map(|(&found, expected)| ((f64::from(found) - expected).powi(2), expected.powi(2)));
+    let squares = found
+        .iter()
+        .zip(expected)
+        .map(|(&found, expected)| ((f64::from(found) - expected).powi(2), expected.powi(2)));
     let (error, norm) = squares.fold((0.0, 0.0), |sum, term| (sum.0 + term.0, sum.1 + term.1));
     (error / norm).sqrt()
 }
@@ -146,7 +177,11 @@ pub fn relative_error(found: &[f32], expected: impl IntoIterator<Item = f64>) ->
 #[test]
 fn the_driver_is_the_one_that_was_asked_for() {
     let gpu = Gpu::new();
-    let [renderer, version] = [glow::RENDERER, glow::VERSION].map(|name| unsafe { gpu.gl().get_parameter_string(name) });
+    let [renderer, version] =
+        [glow::RENDERER, glow::VERSION].map(|name| unsafe { gpu.gl().get_parameter_string(name) });
     assert!(renderer.contains(&std::env::var("GALLIUM_DRIVER").unwrap_or_default()), "{renderer}");
-    assert!(version.starts_with(&std::env::var("MESA_GL_VERSION_OVERRIDE").unwrap_or_default()), "{version}");
+    assert!(
+        version.starts_with(&std::env::var("MESA_GL_VERSION_OVERRIDE").unwrap_or_default()),
+        "{version}"
+    );
 }

@@ -9,19 +9,61 @@ use crate::gpu::*;
 
 const SIZE: [u32; 2] = [67, 41];
 const SWITCHES: [u32; 19] = [
-    BLEND, SCISSOR_TEST, DEPTH_TEST, STENCIL_TEST, CULL_FACE, FRAMEBUFFER_SRGB, DITHER, COLOR_LOGIC_OP, RASTERIZER_DISCARD,
-    POLYGON_SMOOTH, SAMPLE_ALPHA_TO_COVERAGE, SAMPLE_COVERAGE, CLIP_DISTANCE0, CLIP_DISTANCE7, DEPTH_CLAMP, POLYGON_OFFSET_FILL,
-    PRIMITIVE_RESTART, MULTISAMPLE, PROGRAM_POINT_SIZE,
+    BLEND,
+    SCISSOR_TEST,
+    DEPTH_TEST,
+    STENCIL_TEST,
+    CULL_FACE,
+    FRAMEBUFFER_SRGB,
+    DITHER,
+    COLOR_LOGIC_OP,
+    RASTERIZER_DISCARD,
+    POLYGON_SMOOTH,
+    SAMPLE_ALPHA_TO_COVERAGE,
+    SAMPLE_COVERAGE,
+    CLIP_DISTANCE0,
+    CLIP_DISTANCE7,
+    DEPTH_CLAMP,
+    POLYGON_OFFSET_FILL,
+    PRIMITIVE_RESTART,
+    MULTISAMPLE,
+    PROGRAM_POINT_SIZE,
 ];
 const STORE: [u32; 10] = [
-    PACK_ALIGNMENT, UNPACK_ALIGNMENT, PACK_ROW_LENGTH, UNPACK_ROW_LENGTH, PACK_SKIP_ROWS, UNPACK_SKIP_ROWS, PACK_SKIP_PIXELS,
-    UNPACK_SKIP_PIXELS, PACK_SWAP_BYTES, UNPACK_SWAP_BYTES,
+    PACK_ALIGNMENT,
+    UNPACK_ALIGNMENT,
+    PACK_ROW_LENGTH,
+    UNPACK_ROW_LENGTH,
+    PACK_SKIP_ROWS,
+    UNPACK_SKIP_ROWS,
+    PACK_SKIP_PIXELS,
+    UNPACK_SKIP_PIXELS,
+    PACK_SWAP_BYTES,
+    UNPACK_SWAP_BYTES,
 ];
 const OTHERS: [u32; 22] = [
-    BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA, BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA, COLOR_WRITEMASK,
-    POLYGON_MODE, VIEWPORT, SCISSOR_BOX, CURRENT_PROGRAM, VERTEX_ARRAY_BINDING, ARRAY_BUFFER_BINDING, PIXEL_PACK_BUFFER_BINDING,
-    PIXEL_UNPACK_BUFFER_BINDING, DRAW_FRAMEBUFFER_BINDING, READ_FRAMEBUFFER_BINDING, COLOR_CLEAR_VALUE, DEPTH_FUNC, CULL_FACE_MODE,
-    ELEMENT_ARRAY_BUFFER_BINDING, ACTIVE_TEXTURE,
+    BLEND_SRC_RGB,
+    BLEND_DST_RGB,
+    BLEND_SRC_ALPHA,
+    BLEND_DST_ALPHA,
+    BLEND_EQUATION_RGB,
+    BLEND_EQUATION_ALPHA,
+    COLOR_WRITEMASK,
+    POLYGON_MODE,
+    VIEWPORT,
+    SCISSOR_BOX,
+    CURRENT_PROGRAM,
+    VERTEX_ARRAY_BINDING,
+    ARRAY_BUFFER_BINDING,
+    PIXEL_PACK_BUFFER_BINDING,
+    PIXEL_UNPACK_BUFFER_BINDING,
+    DRAW_FRAMEBUFFER_BINDING,
+    READ_FRAMEBUFFER_BINDING,
+    COLOR_CLEAR_VALUE,
+    DEPTH_FUNC,
+    CULL_FACE_MODE,
+    ELEMENT_ARRAY_BUFFER_BINDING,
+    ACTIVE_TEXTURE,
 ];
 
 unsafe fn dirty(gpu: &Gpu, random: &mut fastrand::Rng) {
@@ -46,7 +88,12 @@ unsafe fn dirty(gpu: &Gpu, random: &mut fastrand::Rng) {
         let factors = [ZERO, ONE, SRC_ALPHA, DST_COLOR];
         gl.blend_func_separate(pick(&factors), pick(&factors), pick(&factors), pick(&factors));
         gl.blend_equation_separate(pick(&[FUNC_SUBTRACT, MIN]), pick(&[FUNC_ADD, MAX]));
-        gl.color_mask(pick(&[0, 1]) == 1, pick(&[0, 1]) == 1, pick(&[0, 1]) == 1, pick(&[0, 1]) == 1);
+        gl.color_mask(
+            pick(&[0, 1]) == 1,
+            pick(&[0, 1]) == 1,
+            pick(&[0, 1]) == 1,
+            pick(&[0, 1]) == 1,
+        );
         gl.polygon_mode(FRONT_AND_BACK, pick(&[POINT, LINE, FILL]));
         gl.cull_face(pick(&[FRONT, BACK, FRONT_AND_BACK]));
         gl.depth_func(NEVER);
@@ -86,7 +133,9 @@ fn visit(gpu: &Gpu, scene: Canvas, target: Canvas, check: impl Fn()) -> Heights 
     effect.frame(scene.source(), target.target(), 0.1).unwrap();
     check();
     let copy = format!("{}\nconst int EDITED = 1;", include_str!("../../glsl/heights.frag"));
-    effect.reload(&Shaders::built_in().with_file("heights.frag", &copy), effect.settings().clone()).unwrap();
+    effect
+        .reload(&Shaders::built_in().with_file("heights.frag", &copy), effect.settings().clone())
+        .unwrap();
     check();
     effect.frame(scene.source(), target.target(), 0.1).unwrap();
     let heights = effect.heights();
@@ -107,9 +156,12 @@ fn whatever_state_the_host_leaves_the_result_is_the_same_and_the_state_comes_bac
             gl.framebuffer_renderbuffer(FRAMEBUFFER, DEPTH_STENCIL_ATTACHMENT, RENDERBUFFER, depth);
             seed.inspect(|&seed| dirty(&gpu, &mut fastrand::Rng::with_seed(seed)));
             let before = state(gl);
-            let heights = visit(&gpu, scene, target, || assert_eq!(state(gl), before, "seed {seed:?}"));
+            let heights =
+                visit(&gpu, scene, target, || assert_eq!(state(gl), before, "seed {seed:?}"));
             gl.bind_buffer(PIXEL_PACK_BUFFER, None);
-            STORE.into_iter().for_each(|name| gl.pixel_store_i32(name, i32::from(STORE[..2].contains(&name))));
+            STORE
+                .into_iter()
+                .for_each(|name| gl.pixel_store_i32(name, i32::from(STORE[..2].contains(&name))));
             (heights, gpu.read(target))
         }
     };
@@ -136,10 +188,17 @@ fn long_a_thousand_rounds_leave_no_object_behind() {
             ]
         };
         let by_address = [c"glIsVertexArray", c"glIsSampler"].map(|name| unsafe {
-            std::mem::transmute::<*const std::ffi::c_void, extern "system" fn(u32) -> u8>(gpu.context.get_proc_address(name))
+            std::mem::transmute::<*const std::ffi::c_void, extern "system" fn(u32) -> u8>(
+                gpu.context.get_proc_address(name),
+            )
         });
         let names = (1..100_000).filter_map(NonZeroU32::new);
-        names.flat_map(|name| kinds(name).into_iter().chain(by_address.map(|is| is(name.get()) != 0))).filter(|&is| is).count()
+        names
+            .flat_map(|name| {
+                kinds(name).into_iter().chain(by_address.map(|is| is(name.get()) != 0))
+            })
+            .filter(|&is| is)
+            .count()
     };
     let before = count();
     assert!(before >= 4);

@@ -21,13 +21,29 @@ fn long_random_scripts_look_the_same_with_and_without_shortcuts() {
         let mut random = fastrand::Rng::with_seed(seed);
         let size = [[400, 130], [700, 560], [150, 100]][random.usize(..3)];
         let algorithm = ["classic", "toy", "water"][seed as usize % 3];
-        let material = [("atten", [0.9, 0.962, 0.995][random.usize(..3)]), ("radius", 0.006 + 0.04 * random.f32())];
+        let material = [
+            ("atten", [0.9, 0.962, 0.995][random.usize(..3)]),
+            ("radius", 0.006 + 0.04 * random.f32()),
+        ];
         let is_lit = random.bool();
         // Light is compared on a plain colour, where offsets do not show, and offsets with no light.
-        let show = if is_lit { values(&[]) } else { values(&[("light", 0.0), ("distortion", [0.06, 0.35, 1.0][random.usize(..3)])]) };
-        let wanted = Settings { edges: Edges::ALL[seed as usize / 3 % 2], show, ..settings(algorithm, 130, &material) };
-        let scene = if is_lit { gpu.plain(size, glow::RGBA32F, [0.9, 0.5, 0.1, 1.0]) } else { gpu.ramp(size) };
-        let mask = Mask::new([9, 7], [(); 63].map(|()| if random.u8(..8) == 0 { 0 } else { 255 })).unwrap();
+        let show = if is_lit {
+            values(&[])
+        } else {
+            values(&[("light", 0.0), ("distortion", [0.06, 0.35, 1.0][random.usize(..3)])])
+        };
+        let wanted = Settings {
+            edges: Edges::ALL[seed as usize / 3 % 2],
+            show,
+            ..settings(algorithm, 130, &material)
+        };
+        let scene = if is_lit {
+            gpu.plain(size, glow::RGBA32F, [0.9, 0.5, 0.1, 1.0])
+        } else {
+            gpu.ramp(size)
+        };
+        let mask = Mask::new([9, 7], [(); 63].map(|()| if random.u8(..8) == 0 { 0 } else { 255 }))
+            .unwrap();
         let mut effects = [Shaders::built_in(), unrecognised()].map(|shaders| {
             let mut effect = gpu.effect(wanted.clone());
             effect.reload(&shaders, wanted.clone()).unwrap();
@@ -36,7 +52,8 @@ fn long_random_scripts_look_the_same_with_and_without_shortcuts() {
         });
         for round in 0..12 {
             let [from, to] = [(); 2].map(|()| [random.f32(), random.f32()]);
-            let (kind, weight, elapsed) = (random.u8(..4), 10f32.powf(random.f32() * 3.0 - 2.5), random.f64() * 0.9);
+            let (kind, weight, elapsed) =
+                (random.u8(..4), 10f32.powf(random.f32() * 3.0 - 2.5), random.f64() * 0.9);
             let [quick, full] = effects.each_mut().map(|effect| {
                 match kind {
                     0 => effect.input().push_path(&[from, to], weight),
@@ -50,10 +67,16 @@ fn long_random_scripts_look_the_same_with_and_without_shortcuts() {
                 worst_colour = worst_colour.max(levels_apart(&quick, &full));
             } else {
                 let at_1080p = |i: usize| size[i] as f32 * 1080.0 / size[1] as f32;
-                let offsets = quick.iter().zip(&full).map(|(a, b)| ((a[0] - b[0]) * at_1080p(0)).hypot((a[1] - b[1]) * at_1080p(1)));
+                let offsets = quick
+                    .iter()
+                    .zip(&full)
+                    .map(|(a, b)| ((a[0] - b[0]) * at_1080p(0)).hypot((a[1] - b[1]) * at_1080p(1)));
                 worst_offset = worst_offset.max(peak(offsets));
             }
-            assert!(worst_offset < 0.25 && worst_colour < 1.0, "seed {seed} round {round}: {worst_offset} px, {worst_colour} levels, {wanted:?}");
+            assert!(
+                worst_offset < 0.25 && worst_colour < 1.0,
+                "seed {seed} round {round}: {worst_offset} px, {worst_colour} levels, {wanted:?}"
+            );
         }
     }
     println!("at worst {worst_offset:.3} px and {worst_colour:.3} levels");

@@ -25,14 +25,19 @@ fn refusal(command: &mut Command, code: i32) -> String {
 /// What is in `folder`, hidden files included.
 fn names(folder: &Folder) -> Vec<String> {
     let entries = std::fs::read_dir(folder.path("")).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
 
 /// `scene` under calm water.
 fn calm(folder: &Folder, scene: &str, more: &str) -> image::RgbImage {
-    common::succeed(folder.oilwave(&format!("render --set script=[] --duration 0.02 -o calm.png {more}")).arg(scene));
+    common::succeed(
+        folder
+            .oilwave(&format!("render --set script=[] --duration 0.02 -o calm.png {more}"))
+            .arg(scene),
+    );
     folder.picture("calm.png")
 }
 

@@ -49,14 +49,19 @@ fn an_output_never_replaces_its_input_under_any_name() {
     folder.save("f1.png", &plain([16, 9], [1, 2, 3]));
     std::os::unix::fs::symlink("f1.png", folder.path("link.png")).unwrap();
     for output in ["f1.png", "./f1.png", "link.png", "f%d.png"] {
-        assert!(refusal(&mut folder.oilwave(&format!("render f1.png -o {output}")), 1).contains("is an input"), "{output}");
+        assert!(
+            refusal(&mut folder.oilwave(&format!("render f1.png -o {output}")), 1)
+                .contains("is an input"),
+            "{output}"
+        );
     }
 }
 
 #[test]
 fn an_old_driver_and_a_missing_display_are_explained() {
     let folder = Folder::new();
-    let message = refusal(folder.oilwave("render -o a.png").env("MESA_GL_VERSION_OVERRIDE", "3.1"), 1);
+    let message =
+        refusal(folder.oilwave("render -o a.png").env("MESA_GL_VERSION_OVERRIDE", "3.1"), 1);
     assert!(message.contains("needs OpenGL 3.3"), "{message}");
     let message = refusal(&mut folder.oilwave(""), 1);
     assert!(message.contains("no display") && message.contains("oilwave render"), "{message}");
@@ -66,7 +71,10 @@ fn an_old_driver_and_a_missing_display_are_explained() {
 fn input_past_a_limit_is_refused_within_two_gigabytes() {
     let folder = Folder::new();
     // A BMP header that claims 50,000 pixels a side.
-    let header: Vec<u8> = [0, 0, 54, 40, 50_000, 50_000, 0x18_0001, 0, 0, 0, 0, 0, 0].into_iter().flat_map(u32::to_le_bytes).collect();
+    let header: Vec<u8> = [0, 0, 54, 40, 50_000, 50_000, 0x18_0001, 0, 0, 0, 0, 0, 0]
+        .into_iter()
+        .flat_map(u32::to_le_bytes)
+        .collect();
     folder.write("huge.bmp", [b"BM", &header[..]].concat());
     folder.write("long.toml", "[[script]]\ndrop = [0.5, 0.5]\n".repeat(100_001));
     let cases = [
@@ -79,7 +87,10 @@ fn input_past_a_limit_is_refused_within_two_gigabytes() {
     ];
     for (arguments, code, words) in cases {
         let script = format!("ulimit -v 2000000; exec \"$0\" render -o out.png {arguments}");
-        let message = refusal(folder.command("sh", "-c").args([&script, env!("CARGO_BIN_EXE_oilwave")]), code);
+        let message = refusal(
+            folder.command("sh", "-c").args([&script, env!("CARGO_BIN_EXE_oilwave")]),
+            code,
+        );
         assert!(message.contains(words), "{arguments}: {message}");
     }
 }

@@ -11,10 +11,19 @@ const SCRIPT: &str = "resolution.cells = 90\nrain.rate = 5\nscript = [
 fn heights(folder: &Folder, arguments: &str) -> (usize, Vec<f32>) {
     succeed(&mut folder.oilwave(&format!("render a.png -o out.jpg --heights h.pfm {arguments}")));
     let file = folder.read("h.pfm");
-    let [kind, size, scale, data] = file.splitn(4, |&byte| byte == b'\n').collect::<Vec<_>>()[..] else { panic!("no header") };
+    let [kind, size, scale, data] = file.splitn(4, |&byte| byte == b'\n').collect::<Vec<_>>()[..]
+    else {
+        panic!("no header")
+    };
     assert_eq!((kind, scale), (&b"Pf"[..], &b"-1.0"[..]));
     let width: usize = String::from_utf8_lossy(size).split(' ').next().unwrap().parse().unwrap();
-    (width, data.rchunks(width * 4).flat_map(|row| row.as_chunks().0).map(|bytes| f32::from_le_bytes(*bytes)).collect())
+    (
+        width,
+        data.rchunks(width * 4)
+            .flat_map(|row| row.as_chunks().0)
+            .map(|bytes| f32::from_le_bytes(*bytes))
+            .collect(),
+    )
 }
 
 fn folder_with(config: &str) -> Folder {
@@ -39,8 +48,15 @@ fn a_script_gives_the_same_heights_at_any_frame_rate_and_size() {
 fn a_drop_lands_in_the_first_step_that_ends_after_its_time() {
     let folder = folder_with("resolution.cells = 90\nscript = [{ at = 0.5, drop = [0.25, 0.1] }]");
     assert!(heights(&folder, "--duration 0.5").1.iter().all(|&h| h == 0.0));
-    for arguments in ["--duration 0.5167", "--duration 0.5083 --fps 120 --set speed=2", "--duration 0.0167 --set script.0.at=0"] {
-        let (width, found) = heights(&folder, &format!("{arguments} --set algorithms.classic={{radius=0.05,strength=1}}"));
+    for arguments in [
+        "--duration 0.5167",
+        "--duration 0.5083 --fps 120 --set speed=2",
+        "--duration 0.0167 --set script.0.at=0",
+    ] {
+        let (width, found) = heights(
+            &folder,
+            &format!("{arguments} --set algorithms.classic={{radius=0.05,strength=1}}"),
+        );
         assert!((found[9 * width + 40] - 0.933686).abs() < 1e-5, "{arguments}");
     }
 }
@@ -61,13 +77,28 @@ fn the_demo_plays_from_an_empty_folder_and_gives_the_same_bytes_each_time() {
 fn a_tap_shows_on_every_shipped_scene_and_each_algorithm_looks_its_own() {
     let folder = Folder::new();
     succeed(&mut folder.oilwave("init ."));
-    for (scene, seconds) in ["pool.jpg", "pebbles.jpg", "koi.glsl"].into_iter().flat_map(|scene| [(scene, 0.3), (scene, 2.0)]) {
-        let render = |more: &str| succeed(&mut folder.oilwave(&format!("render assets/{scene} --size 480x270 --fps 10 --duration {seconds} -o - {more}")));
+    for (scene, seconds) in ["pool.jpg", "pebbles.jpg", "koi.glsl"]
+        .into_iter()
+        .flat_map(|scene| [(scene, 0.3), (scene, 2.0)])
+    {
+        let render = |more: &str| {
+            succeed(&mut folder.oilwave(&format!(
+                "render assets/{scene} --size 480x270 --fps 10 --duration {seconds} -o - {more}"
+            )))
+        };
         let last = |frames: Vec<u8>| frames[frames.len() - 480 * 270 * 4..].to_vec();
-        let tapped = ["classic", "toy", "water"].map(|name| format!("--algorithm {name} --set script=[{{drop=[0.5,0.5]}}]"));
-        let pictures: Vec<_> = tapped.iter().map(String::as_str).chain(["--set script=[]"]).map(render).map(last).collect();
+        let tapped = ["classic", "toy", "water"]
+            .map(|name| format!("--algorithm {name} --set script=[{{drop=[0.5,0.5]}}]"));
+        let pictures: Vec<_> = tapped
+            .iter()
+            .map(String::as_str)
+            .chain(["--set script=[]"])
+            .map(render)
+            .map(last)
+            .collect();
         for (a, b) in (0..4).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let apart = pictures[a].iter().zip(&pictures[b]).filter(|(a, b)| a.abs_diff(**b) > 16).count();
+            let apart =
+                pictures[a].iter().zip(&pictures[b]).filter(|(a, b)| a.abs_diff(**b) > 16).count();
             assert!(apart > 600, "{scene} at {seconds} s, {a} and {b}: {apart}");
         }
     }
@@ -76,14 +107,23 @@ fn a_tap_shows_on_every_shipped_scene_and_each_algorithm_looks_its_own() {
 #[test]
 fn a_scene_names_its_algorithm_unless_the_command_line_does() {
     let folder = folder_with("[[scenes]]\nsource = '../a.png'\nalgorithm = 'Toy'");
-    let render = |more: &str| succeed(&mut folder.oilwave(&format!("render --duration 0.2 -o - {more}")));
-    assert!(render("") == render("a.png --algorithm toy") && render("--algorithm classic") == render("a.png") && render("") != render("a.png"));
+    let render =
+        |more: &str| succeed(&mut folder.oilwave(&format!("render --duration 0.2 -o - {more}")));
+    assert!(
+        render("") == render("a.png --algorithm toy")
+            && render("--algorithm classic") == render("a.png")
+            && render("") != render("a.png")
+    );
 }
 
 #[test]
 fn a_mask_lies_where_its_scene_does() {
-    let folder = folder_with("rain.rate = 200\n[[scenes]]\nsource = '../a.png'\nmask = '../land.png'");
-    folder.save("land.png", &image::RgbImage::from_fn(32, 18, |x, _| [if x < 12 { 0 } else { 255 }; 3].into()));
+    let folder =
+        folder_with("rain.rate = 200\n[[scenes]]\nsource = '../a.png'\nmask = '../land.png'");
+    folder.save(
+        "land.png",
+        &image::RgbImage::from_fn(32, 18, |x, _| [if x < 12 { 0 } else { 255 }; 3].into()),
+    );
     succeed(&mut folder.oilwave("render --size 90x90 --duration 1 -o out.png"));
     // Covering cuts 35 pixels from each side, so the shore is at 60 - 35.
     let picture = folder.picture("out.png");
@@ -96,25 +136,39 @@ fn a_glsl_scene_gets_shadertoys_inputs() {
     let folder = Folder::new();
     folder.write("lib/half.txt", "const float HALF = 0.5;");
     folder.write("s.GLSL", "\u{feff}#include \"lib/half.txt\" // 半\r\nvoid mainImage(out vec4 c, in vec2 p) {\r\n c.rgb = vec3(iTime * HALF + iMouse.x, float(iFrame) / 255.0, step(iResolution.y * HALF, p.y)); }");
-    succeed(&mut folder.oilwave("render s.GLSL --set script=[] --set window.size=40x30 --duration 0.4 --fps 50 -o out.png"));
+    succeed(&mut folder.oilwave(
+        "render s.GLSL --set script=[] --set window.size=40x30 --duration 0.4 --fps 50 -o out.png",
+    ));
     let picture = folder.picture("out.png");
-    assert_eq!((picture.dimensions(), picture[(0, 0)].0, picture[(0, 29)].0), ((40, 30), [51, 19, 255], [51, 19, 0]));
+    assert_eq!(
+        (picture.dimensions(), picture[(0, 0)].0, picture[(0, 29)].0),
+        ((40, 30), [51, 19, 255], [51, 19, 0])
+    );
 }
 
 #[test]
 fn init_writes_working_files_and_overwrites_none() {
     let folder = Folder::new();
-    folder.write("glsl/water_wave_show.frag", "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1, 0, 0, 1); }");
+    folder.write(
+        "glsl/water_wave_show.frag",
+        "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1, 0, 0, 1); }",
+    );
     let said = String::from_utf8(succeed(&mut folder.oilwave("init ."))).unwrap();
     assert!(said.contains("kept 1") && said.contains("run `oilwave`"), "{said}");
     for config in ["oilwave", "unity"] {
-        assert_eq!(calm(&folder, "assets", &format!("--size 8x8 --config config/{config}.toml")), plain([8, 8], [255, 0, 0]));
+        assert_eq!(
+            calm(&folder, "assets", &format!("--size 8x8 --config config/{config}.toml")),
+            plain([8, 8], [255, 0, 0])
+        );
     }
 }
 
 #[test]
 fn bench_prints_one_json_object() {
-    let report: serde_json::Value = serde_json::from_slice(&succeed(&mut Folder::new().oilwave("bench --size 64x36 --duration 0.5 --json"))).unwrap();
+    let report: serde_json::Value = serde_json::from_slice(&succeed(
+        &mut Folder::new().oilwave("bench --size 64x36 --duration 0.5 --json"),
+    ))
+    .unwrap();
     let [mean, p50, p99] = ["mean_ms", "p50_ms", "p99_ms"].map(|key| report[key].as_f64().unwrap());
     assert!(report["frames"] == 30 && report["renderer"].is_string() && mean > 0.0 && p50 <= p99);
 }
@@ -124,6 +178,9 @@ fn the_shortest_example_ripples_its_checkerboard() {
     let folder = Folder::new();
     succeed(&mut folder.command(example("shortest"), ""));
     let picture = folder.picture("ripples.png");
-    let rippled = picture.pixels().filter(|pixel| ![[20, 90, 140], [90, 190, 210]].contains(&pixel.0)).count();
+    let rippled = picture
+        .pixels()
+        .filter(|pixel| ![[20, 90, 140], [90, 190, 210]].contains(&pixel.0))
+        .count();
     assert!((5000..150_000).contains(&rippled), "{rippled}");
 }

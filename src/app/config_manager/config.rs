@@ -15,7 +15,27 @@ const A_YEAR: f64 = 31_536_000.0;
 
 /// Every table that has fixed keys, and those keys.
 pub(super) const KEYS: [(&str, &[&str]); 9] = [
-    ("", &["algorithm", "speed", "edges", "seed", "glsl", "background", "resolution", "algorithms", "show", "input", "rain", "window", "slideshow", "tuio", "scenes", "script"]),
+    (
+        "",
+        &[
+            "algorithm",
+            "speed",
+            "edges",
+            "seed",
+            "glsl",
+            "background",
+            "resolution",
+            "algorithms",
+            "show",
+            "input",
+            "rain",
+            "window",
+            "slideshow",
+            "tuio",
+            "scenes",
+            "script",
+        ],
+    ),
     ("resolution", &["cells", "max_cells"]),
     ("input", &["splash", "wake", "pointer", "hover"]),
     ("rain", &["rate", "weight", "idle"]),
@@ -73,7 +93,8 @@ pub struct SlideshowConfig {
 
 impl Config {
     pub(super) fn read(top: &Table) -> Result<Self> {
-        let (input, rain, slideshow) = (top.table("input")?, top.table("rain")?, top.table("slideshow")?);
+        let (input, rain, slideshow) =
+            (top.table("input")?, top.table("rain")?, top.table("slideshow")?);
         let scenes = top.tables("scenes")?.unwrap_or_default();
         Ok(Self {
             settings: settings(top, &input)?,
@@ -118,12 +139,18 @@ fn settings(top: &Table, input: &Table) -> Result<Settings> {
     let material = |name: &str| Ok((name.to_owned(), materials.table(name)?.numbers()?));
     let edges = Edges::ALL.map(|edges| (edges.name(), edges));
     Ok(Settings {
-        algorithm: top.get::<String>("algorithm")?.map_or(default.algorithm, |name| name.to_lowercase()),
+        algorithm: top
+            .get::<String>("algorithm")?
+            .map_or(default.algorithm, |name| name.to_lowercase()),
         speed: top.get("speed")?.unwrap_or(default.speed),
         edges: top.choice("edges", &edges)?.unwrap_or(default.edges),
         resolution: Resolution {
-            cells: resolution.whole("cells", Resolution::CELLS)?.unwrap_or(default.resolution.cells),
-            max_cells: resolution.whole("max_cells", Resolution::MAX_CELLS)?.unwrap_or(default.resolution.max_cells),
+            cells: resolution
+                .whole("cells", Resolution::CELLS)?
+                .unwrap_or(default.resolution.cells),
+            max_cells: resolution
+                .whole("max_cells", Resolution::MAX_CELLS)?
+                .unwrap_or(default.resolution.max_cells),
         },
         splash: input.get("splash")?.unwrap_or(default.splash),
         wake: input.get("wake")?.unwrap_or(default.wake),
@@ -167,7 +194,9 @@ fn tuio(table: &Table) -> Result<Option<TuioConfig>> {
 fn scene((index, table): (usize, &Table)) -> Result<SceneConfig> {
     let fits = [("cover", Fit::Cover), ("contain", Fit::Contain), ("stretch", Fit::Stretch)];
     Ok(SceneConfig {
-        source: table.location("source")?.ok_or_else(|| table.problem("source", "every scene needs one"))?,
+        source: table
+            .location("source")?
+            .ok_or_else(|| table.problem("source", "every scene needs one"))?,
         fit: table.choice("fit", &fits)?.unwrap_or_default(),
         algorithm: table.get("algorithm")?,
         mask: table.location("mask")?,
@@ -178,7 +207,9 @@ fn scene((index, table): (usize, &Table)) -> Result<SceneConfig> {
 fn script(top: &Table) -> Result<Option<Vec<Cue>>> {
     let Some(tables) = top.tables("script")? else { return Ok(None) };
     if tables.len() > MAX_CUES {
-        return Err(top.problem("script", format!("it has more than the limit of {MAX_CUES} entries")));
+        return Err(
+            top.problem("script", format!("it has more than the limit of {MAX_CUES} entries"))
+        );
     }
     tables.iter().map(cue).collect::<Result<_>>().map(Some)
 }
@@ -188,10 +219,15 @@ fn cue(table: &Table) -> Result<Cue> {
     let weight = table.within("weight", -1000.0..=1000.0)?.unwrap_or(1.0);
     let seconds = table.within("seconds", 0.0..=A_YEAR)?;
     match (table.get("drop")?, table.get::<Vec<_>>("stroke")?) {
-        (Some(_), None) if seconds.is_some() => Err(table.problem("seconds", "only a stroke takes time")),
+        (Some(_), None) if seconds.is_some() => {
+            Err(table.problem("seconds", "only a stroke takes time"))
+        }
         (Some(position), None) => Ok(Cue::drop(at, position, weight)),
-        (None, Some(path)) if !path.is_empty() => Ok(Cue::stroke(at, path, seconds.unwrap_or(1.0), weight)),
-        _ => Err(table.problem("drop", "each entry needs either `drop = [x, y]` or `stroke = [[x, y], …]`")),
+        (None, Some(path)) if !path.is_empty() => {
+            Ok(Cue::stroke(at, path, seconds.unwrap_or(1.0), weight))
+        }
+        _ => Err(table
+            .problem("drop", "each entry needs either `drop = [x, y]` or `stroke = [[x, y], …]`")),
     }
 }
 
@@ -209,7 +245,9 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 /// Parses `1920x1080`.
 pub fn parse_size(text: &str) -> Result<Size, String> {
     let side = |side: &str| side.trim().parse::<u32>().ok();
-    let size = text.split_once(['x', 'X', '×', '*']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let size = text
+        .split_once(['x', 'X', '×', '*'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
     check_size(size.ok_or("write a size like 1920x1080")?)
 }
 
@@ -218,5 +256,7 @@ pub fn check_size(size @ [width, height]: Size) -> Result<Size, String> {
     if size.iter().all(|side| (1..=32_767).contains(side)) && width * height <= 80_000_000 {
         return Ok(size);
     }
-    Err(format!("{width}x{height} is out of range; the limit is from 1 to 32767 pixels a side, and 80 million in all"))
+    Err(format!(
+        "{width}x{height} is out of range; the limit is from 1 to 32767 pixels a side, and 80 million in all"
+    ))
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 use toml_edit::{Document, DocumentMut, Item, Table, Value};
 
 pub const COMMA_ADVICE: &str = "; write decimals with a point, as in 0.5";
-pub const BACKSLASH_ADVICE: &str =
-    r"a backslash in double quotes starts an escape; write 'C:\pictures\a.png' in single quotes, or use /";
+pub const BACKSLASH_ADVICE: &str = r"a backslash in double quotes starts an escape; write 'C:\pictures\a.png' in single quotes, or use /";
 
 /// A fault in a config, with its place.
 #[derive(Debug, thiserror::Error)]
@@ -20,16 +19,22 @@ pub struct ConfigError {
 impl ConfigError {
     /// A fault at byte `offset` of the file `name`.
     pub(super) fn at(name: &str, text: &str, offset: Option<usize>, message: String) -> Self {
-        let line = offset.map(|offset| text.bytes().take(offset).filter(|&byte| byte == b'\n').count());
+        let line =
+            offset.map(|offset| text.bytes().take(offset).filter(|&byte| byte == b'\n').count());
         let place = line.map_or_else(|| name.to_owned(), |line| format!("{name}:{}", line + 1));
-        let source_line = line.and_then(|line| text.lines().nth(line)).unwrap_or_default().trim().to_owned();
+        let source_line =
+            line.and_then(|line| text.lines().nth(line)).unwrap_or_default().trim().to_owned();
         Self { place, message, source_line }
     }
 }
 
 /// Whether a value that has been refused looks like `0,5`.
 pub fn has_decimal_comma(value: &str) -> bool {
-    !value.contains('.') && value.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
+    !value.contains('.')
+        && value
+            .as_bytes()
+            .windows(3)
+            .any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
 }
 
 pub fn parse(name: &str, text: &str) -> Result<DocumentMut, ConfigError> {
@@ -39,10 +44,13 @@ pub fn parse(name: &str, text: &str) -> Result<DocumentMut, ConfigError> {
         let value = error.source_line.split_once('=').map_or("", |(_, value)| value.trim());
         if value.starts_with('"') && value.contains('\\') {
             BACKSLASH_ADVICE.clone_into(&mut error.message);
-        } else if !value.starts_with(['[', '{', '"', '\'']) && has_decimal_comma(value.split('#').next().unwrap_or(value)) {
+        } else if !value.starts_with(['[', '{', '"', '\''])
+            && has_decimal_comma(value.split('#').next().unwrap_or(value))
+        {
             error.message = format!("this number has a comma in it{COMMA_ADVICE}");
         } else if value.starts_with(['“', '”', '„', '‘']) {
-            "these quotes are curly; write straight ones, as in \"toy\"".clone_into(&mut error.message);
+            "these quotes are curly; write straight ones, as in \"toy\""
+                .clone_into(&mut error.message);
         }
         error
     })
@@ -50,14 +58,20 @@ pub fn parse(name: &str, text: &str) -> Result<DocumentMut, ConfigError> {
 
 /// The name under which `parent` holds `part`. Algorithms are named in any letter case.
 fn spelling(parent: &Item, part: &str) -> String {
-    let found = parent.as_table_like().filter(|table| !table.contains_key(part)).and_then(|table| {
-        table.iter().find(|(name, item)| item.is_table_like() && name.to_lowercase() == part.to_lowercase())
-    });
+    let found =
+        parent.as_table_like().filter(|table| !table.contains_key(part)).and_then(|table| {
+            table.iter().find(|(name, item)| {
+                item.is_table_like() && name.to_lowercase() == part.to_lowercase()
+            })
+        });
     found.map_or(part, |(name, _)| name).to_owned()
 }
 
 fn child<'a>(parent: &'a Item, part: &str) -> Option<&'a Item> {
-    part.parse::<usize>().ok().and_then(|index| parent.get(index)).or_else(|| parent.get(spelling(parent, part)))
+    part.parse::<usize>()
+        .ok()
+        .and_then(|index| parent.get(index))
+        .or_else(|| parent.get(spelling(parent, part)))
 }
 
 pub fn get<'a>(document: &'a DocumentMut, key: &str) -> Option<&'a Item> {

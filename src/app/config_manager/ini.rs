@@ -7,17 +7,24 @@ use super::config::check_size;
 
 /// The same config as TOML.
 pub fn to_toml(text: &str) -> Result<String> {
-    let literally = ParseOption { enabled_quote: false, enabled_escape: false, ..ParseOption::default() };
+    let literally =
+        ParseOption { enabled_quote: false, enabled_escape: false, ..ParseOption::default() };
     // Other programs' lines need not be well formed, so only ours are parsed.
-    let is_ours = |line: &&str| line.trim_start().to_uppercase().starts_with("PR_") && line.contains('=');
+    let is_ours =
+        |line: &&str| line.trim_start().to_uppercase().starts_with("PR_") && line.contains('=');
     let ours: Vec<_> = text.lines().filter(is_ours).map(str::trim).collect();
     let ini = Ini::load_from_str_opt(&ours.join("\n"), literally)?;
     let side = |key| {
         let Some(text) = ini.general_section().get(key) else {
-            bail!("it has no {key}; a customConfig.ini gives the window size as PR_WIDTH and PR_HEIGHT");
+            bail!(
+                "it has no {key}; a customConfig.ini gives the window size as PR_WIDTH and PR_HEIGHT"
+            );
         };
         let digits = text.split([';', '#']).next().unwrap_or_default().trim();
-        digits.parse::<u32>().ok().with_context(|| format!("{key} is `{text}`, but must be a whole number of pixels"))
+        digits
+            .parse::<u32>()
+            .ok()
+            .with_context(|| format!("{key} is `{text}`, but must be a whole number of pixels"))
     };
     let size = check_size([side("PR_WIDTH")?, side("PR_HEIGHT")?]);
     let [width, height] = size.map_err(|why| anyhow::anyhow!("PR_WIDTH and PR_HEIGHT: {why}"))?;

@@ -58,10 +58,17 @@ impl ConfigManager {
         });
         let named = [("glsl", &options.glsl), ("algorithm", &options.algorithm)];
         let named = named.into_iter().filter_map(|(key, text)| {
-            Some(Override { place: format!("--{key}"), key: key.to_owned(), value: text.as_ref()?.into() })
+            Some(Override {
+                place: format!("--{key}"),
+                key: key.to_owned(),
+                value: text.as_ref()?.into(),
+            })
         });
         let mut manager = Self {
-            path: options.config.clone().or_else(|| Path::new(DEFAULT_PATH).exists().then(|| DEFAULT_PATH.into())),
+            path: options
+                .config
+                .clone()
+                .or_else(|| Path::new(DEFAULT_PATH).exists().then(|| DEFAULT_PATH.into())),
             text: BUILT_IN.to_owned(),
             is_ini: false,
             overrides: set.chain(named).collect(),
@@ -73,12 +80,20 @@ impl ConfigManager {
 
     fn read_file(&mut self) -> Result<()> {
         let Some(path) = &self.path else { return Ok(()) };
-        let text = read_text(path).with_context(|| format!("cannot read the config {}", path.display()))?;
+        let text = read_text(path)
+            .with_context(|| format!("cannot read the config {}", path.display()))?;
         // By its contents and not its name: no TOML config has such a key.
-        let is_size = |line: &str| ["PR_WIDTH", "PR_HEIGHT"].iter().any(|key| line.trim_start().to_uppercase().starts_with(key));
-        let is_named_ini = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ini"));
-        self.is_ini = text.lines().any(is_size) || (is_named_ini && text.parse::<DocumentMut>().is_err());
-        self.text = if self.is_ini { ini::to_toml(&text).with_context(|| self.name())? } else { text };
+        let is_size = |line: &str| {
+            ["PR_WIDTH", "PR_HEIGHT"]
+                .iter()
+                .any(|key| line.trim_start().to_uppercase().starts_with(key))
+        };
+        let is_named_ini =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ini"));
+        self.is_ini =
+            text.lines().any(is_size) || (is_named_ini && text.parse::<DocumentMut>().is_err());
+        self.text =
+            if self.is_ini { ini::to_toml(&text).with_context(|| self.name())? } else { text };
         Ok(())
     }
 
@@ -89,7 +104,9 @@ impl ConfigManager {
         if new.text != self.text {
             let documents = [self.document()?, new.document()?];
             new.tweaks.retain(|key, _| {
-                let [before, after] = documents.each_ref().map(|document| document::get(document, key).map(ToString::to_string));
+                let [before, after] = documents
+                    .each_ref()
+                    .map(|document| document::get(document, key).map(ToString::to_string));
                 before == after
             });
         }
@@ -105,7 +122,8 @@ impl ConfigManager {
     }
 
     fn name(&self) -> String {
-        self.path().map_or_else(|| "the built-in config".to_owned(), |path| path.display().to_string())
+        self.path()
+            .map_or_else(|| "the built-in config".to_owned(), |path| path.display().to_string())
     }
 
     fn document(&self) -> Result<DocumentMut> {
@@ -129,7 +147,9 @@ impl ConfigManager {
         let mut document = self.document()?;
         for Override { place, key, value } in &self.overrides {
             if !document::set(&mut document, key, value) {
-                bail!("{place}: the config has no such place; keys look like rain.rate or scenes.0.fit");
+                bail!(
+                    "{place}: the config has no such place; keys look like rain.rate or scenes.0.fit"
+                );
             }
         }
         for (key, value) in &self.tweaks {
@@ -139,7 +159,9 @@ impl ConfigManager {
     }
 
     fn read(&self, document: &DocumentMut) -> Result<Config, Error> {
-        let folders = |key: &str| if self.is_overridden(key) { Some(Path::new("")) } else { self.path()?.parent() };
+        let folders = |key: &str| {
+            if self.is_overridden(key) { Some(Path::new("")) } else { self.path()?.parent() }
+        };
         Config::read(&Table::top(document.as_table(), &folders)?)
     }
 
@@ -147,7 +169,9 @@ impl ConfigManager {
     pub fn shaders(&self) -> Result<Shaders> {
         let config = self.read(&self.merged()?).map_err(|error| self.explain(error))?;
         let Some(folder) = config.glsl else { return Ok(Shaders::built_in()) };
-        Shaders::from_folder(folder).map_err(|error| self.explain(Error::Setting { key: "glsl".to_owned(), problem: error.to_string() }))
+        Shaders::from_folder(folder).map_err(|error| {
+            self.explain(Error::Setting { key: "glsl".to_owned(), problem: error.to_string() })
+        })
     }
 
     /// The config, checked against the shaders. Tweaks that no longer fit them are dropped.
@@ -192,7 +216,13 @@ impl ConfigManager {
         let Error::Setting { key, problem } = error else { return error.into() };
         match self.override_of(&key) {
             Some(given) => ConfigError::at(&given.place, "", None, problem).into(),
-            None => ConfigError::at(&self.name(), &self.text, document::offset(&self.text, &key), problem).into(),
+            None => ConfigError::at(
+                &self.name(),
+                &self.text,
+                document::offset(&self.text, &key),
+                problem,
+            )
+            .into(),
         }
     }
 }

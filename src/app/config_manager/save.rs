@@ -32,7 +32,10 @@ impl ConfigManager {
             bytes => bytes?,
         };
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-        ensure!(!is_damaged, "it is not UTF-8, so its comments would be lost; save it as UTF-8 first");
+        ensure!(
+            !is_damaged,
+            "it is not UTF-8, so its comments would be lost; save it as UTF-8 first"
+        );
         let mut document = document::parse(&path.display().to_string(), &text)?;
         for (key, value) in &self.tweaks {
             ensure!(document::set(&mut document, key, value), "it has no place for `{key}`");

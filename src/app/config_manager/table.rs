@@ -34,9 +34,15 @@ impl<'a> Table<'a> {
         if let Some((_, known)) = KEYS.iter().find(|(table, _)| *table == kind)
             && let Some(name) = self.names().find(|name| !known.contains(name))
         {
-            let what = if kind.is_empty() { "a config key".to_owned() } else { format!("a key of [{kind}]") };
+            let what = if kind.is_empty() {
+                "a config key".to_owned()
+            } else {
+                format!("a key of [{kind}]")
+            };
             let problem = match KEYS.iter().find(|(_, keys)| keys.contains(&name)) {
-                Some(("", _)) => format!("`{name}` is not {what}; it belongs above the first [table]"),
+                Some(("", _)) => {
+                    format!("`{name}` is not {what}; it belongs above the first [table]")
+                }
                 Some((table, _)) => format!("`{name}` is not {what}; it belongs under [{table}]"),
                 None => unknown_name(name, &what, known.iter().copied()),
             };
@@ -63,8 +69,10 @@ impl<'a> Table<'a> {
     }
 
     pub fn table(&self, name: &str) -> Result<Self> {
-        let wrong = || self.problem(name, format!("it must be a table, written [{}]", self.key(name)));
-        let items = self.item(name).map(|item| item.as_table_like().ok_or_else(wrong)).transpose()?;
+        let wrong =
+            || self.problem(name, format!("it must be a table, written [{}]", self.key(name)));
+        let items =
+            self.item(name).map(|item| item.as_table_like().ok_or_else(wrong)).transpose()?;
         Self { prefix: self.key(name) + ".", items, folders: self.folders }.checked(&self.key(name))
     }
 
@@ -72,12 +80,20 @@ impl<'a> Table<'a> {
     pub fn tables(&self, name: &str) -> Result<Option<Vec<Self>>> {
         let entries: Option<Vec<&dyn TableLike>> = match self.item(name) {
             None => return Ok(None),
-            Some(Item::ArrayOfTables(tables)) => Some(tables.iter().map(|table| table as _).collect()),
-            Some(Item::Value(Value::Array(values))) => values.iter().map(|value| Some(value.as_inline_table()? as _)).collect(),
+            Some(Item::ArrayOfTables(tables)) => {
+                Some(tables.iter().map(|table| table as _).collect())
+            }
+            Some(Item::Value(Value::Array(values))) => {
+                values.iter().map(|value| Some(value.as_inline_table()? as _)).collect()
+            }
             Some(_) => None,
         };
-        let entries = entries.ok_or_else(|| self.problem(name, format!("write each entry under [[{name}]]")))?;
-        let entry = |(index, items)| Self { prefix: format!("{name}.{index}."), items: Some(items), folders: self.folders }.checked(name);
+        let entries = entries
+            .ok_or_else(|| self.problem(name, format!("write each entry under [[{name}]]")))?;
+        let entry = |(index, items)| {
+            Self { prefix: format!("{name}.{index}."), items: Some(items), folders: self.folders }
+                .checked(name)
+        };
         entries.into_iter().enumerate().map(entry).collect::<Result<_>>().map(Some)
     }
 
@@ -90,7 +106,11 @@ impl<'a> Table<'a> {
         })
     }
 
-    pub fn within<T: FromToml + PartialOrd + Display + Copy>(&self, name: &str, range: RangeInclusive<T>) -> Result<Option<T>> {
+    pub fn within<T: FromToml + PartialOrd + Display + Copy>(
+        &self,
+        name: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>> {
         let value = self.get(name)?;
         value.map_or(Ok(()), |value| check_range(&self.key(name), value, &range))?;
         Ok(value)
@@ -104,10 +124,16 @@ impl<'a> Table<'a> {
 
     /// Every key of the table, as a number.
     pub fn numbers(&self) -> Result<Values> {
-        self.names().map(|name| Ok((name.to_owned(), self.get(name)?.unwrap_or_default()))).collect()
+        self.names()
+            .map(|name| Ok((name.to_owned(), self.get(name)?.unwrap_or_default())))
+            .collect()
     }
 
-    pub fn parsed<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>> {
+    pub fn parsed<T>(
+        &self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>> {
         let text = self.get::<String>(name)?;
         text.map(|text| parse(&text).map_err(|why| self.problem(name, why))).transpose()
     }
@@ -117,7 +143,9 @@ impl<'a> Table<'a> {
         self.parsed(name, |text| {
             let chosen = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
             let words = choices.iter().map(|(word, _)| *word);
-            chosen.map(|(_, value)| *value).ok_or_else(|| unknown_name(text, "one of its values", words))
+            chosen
+                .map(|(_, value)| *value)
+                .ok_or_else(|| unknown_name(text, "one of its values", words))
         })
     }
 
@@ -140,7 +168,8 @@ impl<'a> Table<'a> {
 fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path {
-        let is_plain_folder = || tidy.file_name().is_some() && tidy.symlink_metadata().is_ok_and(|it| it.is_dir());
+        let is_plain_folder =
+            || tidy.file_name().is_some() && tidy.symlink_metadata().is_ok_and(|it| it.is_dir());
         if part == ".." && is_plain_folder() {
             tidy.pop();
         } else {
@@ -182,11 +211,15 @@ from_toml! {
 }
 
 fn number(value: &Value) -> Option<f64> {
-    value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| number.is_finite())
+    value
+        .as_float()
+        .or(value.as_integer().map(|whole| whole as f64))
+        .filter(|number| number.is_finite())
 }
 
 fn whole<T: TryFrom<i64>>(value: &Value) -> Option<T> {
-    let written_with_point = || number(value).filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    let written_with_point =
+        || number(value).filter(|number| number.fract() == 0.0).map(|number| number as i64);
     value.as_integer().or_else(written_with_point)?.try_into().ok()
 }
 

@@ -9,18 +9,27 @@ fn catalog() -> Catalog {
     Catalog::new(&Shaders::built_in()).unwrap()
 }
 
-fn open(name: &str, bytes: impl AsRef<[u8]>, set: &[(&str, &str)]) -> (TempDir, Result<ConfigManager>) {
+fn open(
+    name: &str,
+    bytes: impl AsRef<[u8]>,
+    set: &[(&str, &str)],
+) -> (TempDir, Result<ConfigManager>) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), bytes).unwrap();
     let set = set.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
-    let manager = ConfigManager::new(&Options { config: Some(folder.path().join(name)), set, ..Options::default() });
+    let manager = ConfigManager::new(&Options {
+        config: Some(folder.path().join(name)),
+        set,
+        ..Options::default()
+    });
     (folder, manager)
 }
 
 fn read(bytes: impl AsRef<[u8]>, set: &[(&str, &str)]) -> Result<Config, String> {
     let (folder, manager) = open("c.toml", bytes, set);
     let config = manager.and_then(|mut manager| manager.config(&catalog()));
-    config.map_err(|error| format!("{error:#}").replace(&format!("{}/", folder.path().display()), ""))
+    config
+        .map_err(|error| format!("{error:#}").replace(&format!("{}/", folder.path().display()), ""))
 }
 
 #[test]
@@ -30,11 +39,19 @@ fn the_shipped_configs_load_and_the_commented_defaults_are_the_defaults() {
     }
     let head = BUILT_IN.split("[window]").next().unwrap();
     let is_key = |line: &&str| line.split(' ').nth(1) == Some("=");
-    let uncommented: Vec<_> = head.lines().map(|line| line.strip_prefix("# ").filter(is_key).unwrap_or(line)).collect();
-    let (mut written, default) = (read(uncommented.join("\n"), &[]).unwrap(), read("", &[]).unwrap());
+    let uncommented: Vec<_> =
+        head.lines().map(|line| line.strip_prefix("# ").filter(is_key).unwrap_or(line)).collect();
+    let (mut written, default) =
+        (read(uncommented.join("\n"), &[]).unwrap(), read("", &[]).unwrap());
     let catalog = catalog();
-    for (values, parameters) in [(&written.settings.show, &catalog.show_parameters), (&written.settings.material("classic"), &catalog.algorithms[0].parameters)] {
-        assert!(!values.is_empty() && parameters.iter().all(|parameter| parameter.value(values) == parameter.default));
+    for (values, parameters) in [
+        (&written.settings.show, &catalog.show_parameters),
+        (&written.settings.material("classic"), &catalog.algorithms[0].parameters),
+    ] {
+        assert!(
+            !values.is_empty()
+                && parameters.iter().all(|parameter| parameter.value(values) == parameter.default)
+        );
     }
     (written.settings.show, written.settings.algorithms, written.glsl) = Default::default();
     assert_eq!(written, default);
@@ -43,7 +60,9 @@ fn the_shipped_configs_load_and_the_commented_defaults_are_the_defaults() {
 #[test]
 fn the_manual_lists_every_key_and_parameter() {
     let page = include_str!("../../../docs/configuration.md");
-    let is_table = |key: &&&str| ["algorithms", "show"].contains(key) || KEYS.iter().any(|(table, _)| table == *key);
+    let is_table = |key: &&&str| {
+        ["algorithms", "show"].contains(key) || KEYS.iter().any(|(table, _)| table == *key)
+    };
     for (table, keys) in KEYS {
         for key in keys.iter().filter(|key| !is_table(key)) {
             let row = format!("| `{}` |", format!("{table}.{key}").trim_start_matches('.'));
@@ -51,10 +70,12 @@ fn the_manual_lists_every_key_and_parameter() {
         }
     }
     let catalog = catalog();
-    let tables = catalog.algorithms.iter().map(|algorithm| (algorithm.name.as_str(), &algorithm.parameters));
+    let tables =
+        catalog.algorithms.iter().map(|algorithm| (algorithm.name.as_str(), &algorithm.parameters));
     for (table, parameters) in tables.chain([("show", &catalog.show_parameters)]) {
         for crate::Parameter { name, default, range, .. } in parameters {
-            let row = format!("{table}.{name}` | {default} | {} to {} |", range.start(), range.end());
+            let row =
+                format!("{table}.{name}` | {default} | {} to {} |", range.start(), range.end());
             assert!(page.contains(&row), "{row}");
         }
     }
@@ -62,10 +83,18 @@ fn the_manual_lists_every_key_and_parameter() {
 
 #[test]
 fn text_as_people_save_it_reads_like_clean_text() {
-    let clean = read("algorithm = \"toy\"\nspeed = 2.0\nedges = \"absorb\"\n[window]\nsize = [1920, 1080]\n[resolution]\ncells = 90", &[]);
+    let clean = read(
+        "algorithm = \"toy\"\nspeed = 2.0\nedges = \"absorb\"\n[window]\nsize = [1920, 1080]\n[resolution]\ncells = 90",
+        &[],
+    );
     let typed = "algorithm = \"Toy\" # 水面\r\nspeed = 2\r\nedges = 'ABSORB'\r\n[window]\r\nsize = \"1920X1080\"\r\n[resolution]\r\ncells = 90.0";
-    let utf16: Vec<_> = format!("\u{feff}{typed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [format!("\u{feff}{typed}").into_bytes(), utf16, [b"# \xbd\xf5\xc0\xf0\n", typed.as_bytes()].concat()] {
+    let utf16: Vec<_> =
+        format!("\u{feff}{typed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [
+        format!("\u{feff}{typed}").into_bytes(),
+        utf16,
+        [b"# \xbd\xf5\xc0\xf0\n", typed.as_bytes()].concat(),
+    ] {
         assert_eq!(read(bytes, &[]).unwrap(), *clean.as_ref().unwrap());
     }
 }
@@ -73,35 +102,71 @@ fn text_as_people_save_it_reads_like_clean_text() {
 #[test]
 fn a_fault_names_its_line_and_what_would_work() {
     let cases = [
-        ("\n[algorithms.Classic]\naten = 0.9", "c.toml:3: `aten` is not a parameter of classic; did you mean `atten`?"),
+        (
+            "\n[algorithms.Classic]\naten = 0.9",
+            "c.toml:3: `aten` is not a parameter of classic; did you mean `atten`?",
+        ),
         ("\n\nsped = 1", "c.toml:3: `sped` is not a config key; did you mean `speed`?"),
-        ("[rain]\nspeed = 1", "c.toml:2: `speed` is not a key of [rain]; it belongs above the first [table]"),
-        ("[show]\n\ndistortion = 2", "c.toml:3: `show.distortion` is 2, out of range; it must be from 0 to 1"),
-        ("resolution.cells = -5", "c.toml:1: `resolution.cells` is -5, out of range; it must be from 8 to 4096"),
-        ("[[scenes]]\nsource = 'a'\n[[scenes]]\nsource = 'b'\nalgorithm = 'tyo'", "c.toml:5: `tyo` is not an algorithm"),
+        (
+            "[rain]\nspeed = 1",
+            "c.toml:2: `speed` is not a key of [rain]; it belongs above the first [table]",
+        ),
+        (
+            "[show]\n\ndistortion = 2",
+            "c.toml:3: `show.distortion` is 2, out of range; it must be from 0 to 1",
+        ),
+        (
+            "resolution.cells = -5",
+            "c.toml:1: `resolution.cells` is -5, out of range; it must be from 8 to 4096",
+        ),
+        (
+            "[[scenes]]\nsource = 'a'\n[[scenes]]\nsource = 'b'\nalgorithm = 'tyo'",
+            "c.toml:5: `tyo` is not an algorithm",
+        ),
         ("\n[[scenes]]\nfit = 'cover'", "c.toml:2: `scenes.0.source`: every scene needs one"),
         ("script = [\n{drop = [1]}]", "c.toml:2: `script.0.drop`: it must be 2 values in brackets"),
         ("speed = nan", "c.toml:1: `speed`: it must be a finite number"),
         ("\nspeed = 1,5", "c.toml:2: this number has a comma in it; write decimals with a point"),
-        ("[[script]]\ndrop = [0,3, 0,4]", "c.toml:2: `script.0.drop`: it must be 2 values in brackets, each a finite number; write decimals with a point"),
+        (
+            "[[script]]\ndrop = [0,3, 0,4]",
+            "c.toml:2: `script.0.drop`: it must be 2 values in brackets, each a finite number; write decimals with a point",
+        ),
         (r#"glsl = "C:\Users\me""#, "c.toml:1: a backslash in double quotes"),
         (r#"glsl = "C:\new""#, "c.toml:1: `glsl`: a backslash in double quotes"),
-        ("rain.rate = 1e9", "c.toml:1: `rain.rate` is 1000000000, out of range; it must be from 0 to 10000"),
+        (
+            "rain.rate = 1e9",
+            "c.toml:1: `rain.rate` is 1000000000, out of range; it must be from 0 to 10000",
+        ),
     ];
     for (text, start) in cases {
         let error = read(text, &[]).unwrap_err();
         assert!(error.starts_with(start), "{error}");
     }
-    assert!(read("", &[("speed", "1,5")]).unwrap_err().starts_with("--set speed: `speed`: it must be a finite number; write decimals"));
+    assert!(
+        read("", &[("speed", "1,5")])
+            .unwrap_err()
+            .starts_with("--set speed: `speed`: it must be a finite number; write decimals")
+    );
     assert!(read("speed = 1", &[("speed.x", "1")]).unwrap_err().starts_with("--set speed.x: "));
-    assert!(read("[show]\nlight = 9", &[("show.distortion", "0")]).unwrap_err().starts_with("c.toml:2: "));
+    assert!(
+        read("[show]\nlight = 9", &[("show.distortion", "0")])
+            .unwrap_err()
+            .starts_with("c.toml:2: ")
+    );
 }
 
 #[test]
 fn set_wins_over_the_file_and_its_paths_are_the_shells() {
     let text = "[algorithms.Toy]\natten = 0.9\nreach = 0.5\n[[scenes]]\nsource = 'a.png'";
-    let config = read(text, &[("algorithms.toy.atten", "0.95"), ("scenes.0.mask", "m.png"), ("tuio.listen", "3333")]).unwrap();
-    assert_eq!(config.settings.material("toy"), [("atten".to_owned(), 0.95), ("reach".to_owned(), 0.5)].into());
+    let config = read(
+        text,
+        &[("algorithms.toy.atten", "0.95"), ("scenes.0.mask", "m.png"), ("tuio.listen", "3333")],
+    )
+    .unwrap();
+    assert_eq!(
+        config.settings.material("toy"),
+        [("atten".to_owned(), 0.95), ("reach".to_owned(), 0.5)].into()
+    );
     let paths: Vec<_> = config.scenes[0].paths().collect();
     assert!(paths[0].is_absolute() && paths[1] == Path::new("m.png"));
     assert_eq!(config.tuio.unwrap().listen.to_string(), "127.0.0.1:3333");
@@ -124,7 +189,8 @@ fn a_unity_ini_gives_the_window_size_and_is_never_rewritten() {
 
 #[test]
 fn saving_keeps_comments_order_line_ends_and_edits_made_meanwhile() {
-    let text = "\u{feff}# top\r\nspeed = 1.0   # why\r\n\r\n[show]\r\n# about light\r\nlight = 1\r\n";
+    let text =
+        "\u{feff}# top\r\nspeed = 1.0   # why\r\n\r\n[show]\r\n# about light\r\nlight = 1\r\n";
     let (folder, manager) = open("c.toml", text, &[]);
     let (mut manager, path) = (manager.unwrap(), folder.path().join("c.toml"));
     manager.tweak("speed", 0.5);
@@ -132,7 +198,10 @@ fn saving_keeps_comments_order_line_ends_and_edits_made_meanwhile() {
     let edited = text.replace("light = 1", "light = 2");
     fs::write(&path, &edited).unwrap();
     manager.save().unwrap();
-    assert_eq!(fs::read_to_string(&path).unwrap(), edited.replace("1.0", "0.5") + "\r\n[algorithms.toy]\r\natten = 0.9\r\n");
+    assert_eq!(
+        fs::read_to_string(&path).unwrap(),
+        edited.replace("1.0", "0.5") + "\r\n[algorithms.toy]\r\natten = 0.9\r\n"
+    );
 
     for unsaveable in [&b"speed = "[..], b"# \xe9\n"] {
         fs::write(&path, unsaveable).unwrap();

@@ -38,7 +38,11 @@ impl Rain {
             let position = [self.random.f32(), self.random.f32()];
             // Many small drops and a few fat ones.
             let bulk = self.random.f32().powi(2);
-            input.push_drop(Splash { position, weight: config.weight * (0.45 + 0.45 * bulk), size: 0.7 + 0.5 * bulk });
+            input.push_drop(Splash {
+                position,
+                weight: config.weight * (0.45 + 0.45 * bulk),
+                size: 0.7 + 0.5 * bulk,
+            });
         }
     }
 }

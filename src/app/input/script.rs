@@ -94,7 +94,11 @@ impl Script {
     }
 
     pub fn feed(&mut self, step: Step, input: &mut EffectInput) {
-        if self.origin.zip(self.period).is_some_and(|(origin, period)| step.start + HAIR >= origin + period) {
+        if self
+            .origin
+            .zip(self.period)
+            .is_some_and(|(origin, period)| step.start + HAIR >= origin + period)
+        {
             self.rewind();
         }
         let origin = *self.origin.get_or_insert(step.start);

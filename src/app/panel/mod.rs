@@ -46,7 +46,11 @@ impl Overlay {
         match (&mut self.egui, event) {
             (_, WindowEvent::RedrawRequested) => false,
             // Space and Enter are the water's keys unless something is being typed.
-            (Some(egui), WindowEvent::KeyboardInput { .. }) if !egui.egui_ctx.egui_wants_keyboard_input() => false,
+            (Some(egui), WindowEvent::KeyboardInput { .. })
+                if !egui.egui_ctx.egui_wants_keyboard_input() =>
+            {
+                false
+            }
             (Some(egui), _) if self.shows_panel => egui.on_window_event(window, event).repaint,
             (_, WindowEvent::CursorMoved { .. }) => {
                 self.last_move = Some(event.clone());
@@ -57,13 +61,16 @@ impl Overlay {
     }
 
     pub fn wants_keys(&self) -> bool {
-        self.shows_panel && self.egui.as_ref().is_some_and(|egui| egui.egui_ctx.egui_wants_keyboard_input())
+        self.shows_panel
+            && self.egui.as_ref().is_some_and(|egui| egui.egui_ctx.egui_wants_keyboard_input())
     }
 
     /// Whether a press at `at` belongs to the panel.
     pub fn covers(&self, at: PhysicalPosition<f64>) -> bool {
-        let has_menu = self.egui.as_ref().is_some_and(|egui| egui::Popup::is_any_open(&egui.egui_ctx));
-        self.panel_area.is_some_and(|area| has_menu || area.contains(egui::pos2(at.x as f32, at.y as f32)))
+        let has_menu =
+            self.egui.as_ref().is_some_and(|egui| egui::Popup::is_any_open(&egui.egui_ctx));
+        self.panel_area
+            .is_some_and(|area| has_menu || area.contains(egui::pos2(at.x as f32, at.y as f32)))
     }
 
     /// When it next looks different by itself.
@@ -73,16 +80,33 @@ impl Overlay {
     }
 
     /// Draws over the frame that began at `start`, and returns what the panel asks for.
-    pub fn draw(&mut self, event_loop: &ActiveEventLoop, gl_window: &GlWindow, session: &mut Session, start: Instant) -> Vec<Action> {
+    pub fn draw(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        gl_window: &GlWindow,
+        session: &mut Session,
+        start: Instant,
+    ) -> Vec<Action> {
         let mut actions = Vec::new();
         self.notice.take_if(|(_, fades_at)| start >= *fades_at + NOTICE_FADE);
         (self.wants_repaint, self.panel_area) = (false, None);
-        if !(self.shows_panel || self.shows_help || self.shows_contacts || self.notice.is_some() || session.fault().is_some()) {
+        if !(self.shows_panel
+            || self.shows_help
+            || self.shows_contacts
+            || self.notice.is_some()
+            || session.fault().is_some())
+        {
             return actions;
         }
         let GlWindow { gl, window, .. } = gl_window;
         let egui = self.egui.get_or_insert_with(|| {
-            let egui = EguiGlow::new(event_loop, gl.api().clone(), None, Some(window.scale_factor() as f32), false);
+            let egui = EguiGlow::new(
+                event_loop,
+                gl.api().clone(),
+                None,
+                Some(window.scale_factor() as f32),
+                false,
+            );
             controls::set_style(&egui.egui_ctx);
             egui
         });
@@ -105,7 +129,11 @@ impl Overlay {
                 notices::help(ui);
             }
             if let Some((text, fades_at)) = &self.notice {
-                notices::notice(ui, text, 1.0 - start.saturating_duration_since(*fades_at).div_duration_f32(NOTICE_FADE));
+                notices::notice(
+                    ui,
+                    text,
+                    1.0 - start.saturating_duration_since(*fades_at).div_duration_f32(NOTICE_FADE),
+                );
             }
         });
         egui.paint(window);

@@ -1,6 +1,8 @@
 //! The parts of the overlay that are only read.
 
-use egui::{Align2, Area, Color32, FontId, Frame, Grid, Id, Order, RichText, Stroke, Ui, pos2, vec2};
+use egui::{
+    Align2, Area, Color32, FontId, Frame, Grid, Id, Order, RichText, Stroke, Ui, pos2, vec2,
+};
 
 use crate::app::window::{Fault, KEY_HELP};
 use crate::effect_input::Position;
@@ -26,7 +28,11 @@ pub fn fault(ui: &Ui, fault: &Fault) -> f32 {
             let shortened = |text: &str| text.chars().take(400).collect::<String>();
             ui.label(RichText::new(shortened(&fault.message)).color(Color32::WHITE).size(14.0));
             if !fault.source_line.is_empty() {
-                ui.label(RichText::new(shortened(&fault.source_line)).monospace().color(Color32::from_rgb(255, 222, 170)));
+                ui.label(
+                    RichText::new(shortened(&fault.source_line))
+                        .monospace()
+                        .color(Color32::from_rgb(255, 222, 170)),
+                );
             }
         });
     });
@@ -36,8 +42,14 @@ pub fn fault(ui: &Ui, fault: &Fault) -> f32 {
 pub fn notice(ui: &Ui, text: &str, opacity: f32) {
     let screen = ui.content_rect();
     let color = Color32::WHITE.gamma_multiply(opacity);
-    let text = ui.painter().layout(text.to_owned(), FontId::proportional(16.0), color, screen.width() - 60.0);
-    let place = Align2::CENTER_BOTTOM.anchor_size(screen.center_bottom() - vec2(0.0, 28.0), text.size());
+    let text = ui.painter().layout(
+        text.to_owned(),
+        FontId::proportional(16.0),
+        color,
+        screen.width() - 60.0,
+    );
+    let place =
+        Align2::CENTER_BOTTOM.anchor_size(screen.center_bottom() - vec2(0.0, 28.0), text.size());
     ui.painter().rect_filled(place.expand2(vec2(16.0, 9.0)), 18.0, GLASS.gamma_multiply(opacity));
     ui.painter().galley(place.min, text, color);
 }
@@ -66,6 +78,12 @@ pub fn contacts(ui: &Ui, sensor: Option<[f32; 4]>, touches: impl Iterator<Item =
     for touch @ [x, y] in touches {
         painter.circle(place(touch), 16.0, Color32::from_black_alpha(90), line);
         painter.circle_filled(place(touch), 3.0, MARK);
-        painter.text(place(touch) + vec2(22.0, 0.0), Align2::LEFT_CENTER, format!("{x:.3}, {y:.3}"), FontId::monospace(13.0), MARK);
+        painter.text(
+            place(touch) + vec2(22.0, 0.0),
+            Align2::LEFT_CENTER,
+            format!("{x:.3}, {y:.3}"),
+            FontId::monospace(13.0),
+            MARK,
+        );
     }
 }

@@ -38,26 +38,42 @@ impl Encoder {
     pub fn start(container: Container, path: &Path, clip: &Clip) -> Result<(Self, ChildStdin)> {
         let [width, height] = clip.size;
         let mut command = ffmpeg::command("ffmpeg");
-        command.args(words(&format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {} -i pipe:0", clip.fps)));
+        command.args(words(&format!(
+            "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {} -i pipe:0",
+            clip.fps
+        )));
         let mut gif = None;
         match container {
             Container::Gif => {
-                let folder = tempfile::tempdir_in(path.parent().context("the output has no folder")?)?;
-                command.args(words("-c:v ffvhuff -pix_fmt rgb24 -f nut")).arg(ffmpeg::file(&folder.path().join("frames")));
+                let folder =
+                    tempfile::tempdir_in(path.parent().context("the output has no folder")?)?;
+                command
+                    .args(words("-c:v ffvhuff -pix_fmt rgb24 -f nut"))
+                    .arg(ffmpeg::file(&folder.path().join("frames")));
                 gif = Some((folder, path.to_owned()));
             }
             Container::Mp4 => {
                 add_sound(&mut command, clip, "-c:a aac -b:a 192k");
                 // H.264 as browsers play it has no odd sizes, so the last row or column is repeated.
                 let (right, bottom) = (width % 2, height % 2);
-                let pad = format!("pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,");
+                let pad = format!(
+                    "pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,"
+                );
                 add_color(&mut command, if right + bottom > 0 { &pad } else { "" });
-                command.args(words("-c:v libx264 -crf 18 -preset faster -movflags +faststart -f mp4")).arg(ffmpeg::file(path));
+                command
+                    .args(words("-c:v libx264 -crf 18 -preset faster -movflags +faststart -f mp4"))
+                    .arg(ffmpeg::file(path));
             }
             Container::Webm => {
-                add_sound(&mut command, clip, "-c:a libopus -b:a 160k -af aformat=channel_layouts=7.1|5.1|stereo|mono");
+                add_sound(
+                    &mut command,
+                    clip,
+                    "-c:a libopus -b:a 160k -af aformat=channel_layouts=7.1|5.1|stereo|mono",
+                );
                 add_color(&mut command, "");
-                command.args(words("-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 -f webm")).arg(ffmpeg::file(path));
+                command
+                    .args(words("-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"))
+                    .arg(ffmpeg::file(path));
             }
         }
         let mut process = Process::start(command.stdin(Stdio::piped()))?;
@@ -71,12 +87,20 @@ impl Encoder {
         let Some((folder, path)) = &self.gif else { return Ok(()) };
         let [frames, palette] = ["frames", "palette"].map(|name| folder.path().join(name));
         let mut command = ffmpeg::command("ffmpeg");
-        command.args(ffmpeg::input(&frames)).args(words("-vf palettegen -c:v png -f image2pipe")).arg(ffmpeg::file(&palette));
+        command
+            .args(ffmpeg::input(&frames))
+            .args(words("-vf palettegen -c:v png -f image2pipe"))
+            .arg(ffmpeg::file(&palette));
         wait(&mut Process::start(&mut command)?)?;
         let mut command = ffmpeg::command("ffmpeg");
-        command.args(ffmpeg::input(&frames)).args(words("-f png_pipe")).args(ffmpeg::input(&palette));
+        command
+            .args(ffmpeg::input(&frames))
+            .args(words("-f png_pipe"))
+            .args(ffmpeg::input(&palette));
         // Ordered dither stays put where the picture does, which keeps the file small.
-        command.args(words("-lavfi paletteuse=dither=bayer:bayer_scale=4 -loop 0 -f gif")).arg(ffmpeg::file(path));
+        command
+            .args(words("-lavfi paletteuse=dither=bayer:bayer_scale=4 -loop 0 -f gif"))
+            .arg(ffmpeg::file(path));
         wait(&mut Process::start(&mut command)?)
     }
 }
@@ -90,15 +114,24 @@ fn add_sound(command: &mut Command, clip: &Clip, codec: &str) {
     let Some(Sound { video, start }) = &clip.sound else { return };
     let seconds = clip.frames as f64 / clip.fps;
     let loops = video.stream_loop(start + seconds, clip.fps);
-    command.args(words(&format!("-stream_loop {loops} -ss {start:.6}"))).args(ffmpeg::input(&video.path));
+    command
+        .args(words(&format!("-stream_loop {loops} -ss {start:.6}")))
+        .args(ffmpeg::input(&video.path));
     command.args(words(&format!("-map 0:v -map 1:a:0 -t {seconds:.6} {codec}")));
 }
 
 /// Converts to BT.709 and says so. The tags alone would convert nothing.
 fn add_color(command: &mut Command, first: &str) {
     let tags = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
-    command.args(["-vf", &format!("{first}scale=out_color_matrix=bt709:out_range=tv:{SCALE_FLAGS},format=yuv420p,{tags}")]);
-    command.args(words("-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"));
+    command.args([
+        "-vf",
+        &format!(
+            "{first}scale=out_color_matrix=bt709:out_range=tv:{SCALE_FLAGS},format=yuv420p,{tags}"
+        ),
+    ]);
+    command.args(words(
+        "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv",
+    ));
 }
 
 fn wait(process: &mut Process) -> Result<()> {

@@ -31,24 +31,37 @@ pub fn length_from(seconds: f64, fps: f64) -> f64 {
 /// The speed nearest to `speed` at which `seconds` are a whole number of steps.
 pub fn whole_step_speed(speed: f64, seconds: f64) -> f64 {
     let steps_at_one = seconds * crate::clock::STEPS_PER_SECOND;
-    (speed * steps_at_one).round().min((crate::Settings::SPEED.end() * steps_at_one).floor()) / steps_at_one
+    (speed * steps_at_one).round().min((crate::Settings::SPEED.end() * steps_at_one).floor())
+        / steps_at_one
+}
+
+/// A loop that is about to be drawn.
+pub struct Loop {
+    overlap: Option<Overlap>,
 }
 
 /// The frames just before the start, kept on disk.
-pub struct Overlap {
+struct Overlap {
     file: File,
     frames: u64,
     earlier: Vec<u8>,
 }
 
-impl Overlap {
+impl Loop {
+    /// The frame with which the script and the rain start. Were it the first, a drop at time 0
+    /// would land on the seam.
+    pub const FIRST_INPUT_FRAME: u64 = 2;
+
     /// Fades `pixels`, after which come `frames_left` more, towards the frame before the start.
     pub fn blend(&mut self, frames_left: u64, pixels: &mut [u8]) -> Result<()> {
-        if frames_left < self.frames {
-            self.file.read_exact(&mut self.earlier)?;
-            let own = (frames_left * 256 / self.frames) as u32;
-            for (pixel, &earlier) in pixels.iter_mut().zip(&self.earlier) {
-                *pixel = ((u32::from(*pixel) * own + u32::from(earlier) * (256 - own) + 128) / 256) as u8;
+        if let Some(Overlap { file, frames, earlier }) =
+            self.overlap.as_mut().filter(|overlap| frames_left < overlap.frames)
+        {
+            file.read_exact(earlier)?;
+            let own = (frames_left * 256 / *frames) as u32;
+            for (pixel, earlier) in pixels.iter_mut().zip(earlier) {
+                *pixel = ((u32::from(*pixel) * own + u32::from(*earlier) * (256 - own) + 128) / 256)
+                    as u8;
             }
         }
         Ok(())
@@ -56,24 +69,29 @@ impl Overlap {
 }
 
 /// Runs the water up to the start of a loop of `frames`.
-pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Result<Option<Overlap>> {
-    let steps = frames as f64 / fps * crate::clock::STEPS_PER_SECOND * offline.water.effect.settings().speed;
+pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Result<Loop> {
+    let steps = frames as f64 / fps
+        * crate::clock::STEPS_PER_SECOND
+        * offline.water.effect.settings().speed;
     let (mut before, mut repeats) = (Vec::new(), false);
     for _ in 0..(MOST_STEPS / steps.max(1.0)).ceil().max(2.0) as u32 {
         run_water(offline, frames, fps)?;
         let now = offline.water.effect.heights().values;
-        repeats = now.len() == before.len() && now.iter().zip(&before).all(|(a, b): (&f32, &f32)| (a - b).abs() < SETTLED);
+        repeats = now.len() == before.len()
+            && now.iter().zip(&before).all(|(a, b): (&f32, &f32)| (a - b).abs() < SETTLED);
         before = now;
         if repeats {
             break;
         }
     }
+    let faded = if repeats && offline.water.scene_is_still() { 0 } else { overlap };
+    run_water(offline, frames - 1 - faded, fps)?;
     let mut kept = None;
-    if overlap > 0 && !(repeats && offline.water.scene_is_still()) {
-        run_water(offline, frames - overlap, fps)?;
+    if faded > 0 {
         let cannot = "cannot keep the loop's first frames in the temporary folder";
-        let (mut file, mut earlier) = (tempfile::tempfile().context(cannot)?, vec![0; offline.target.texture.bytes()]);
-        for _ in 0..overlap {
+        let (mut file, mut earlier) =
+            (tempfile::tempfile().context(cannot)?, vec![0; offline.target.texture.bytes()]);
+        for _ in 0..faded {
             check_interrupt()?;
             offline.advance(1.0 / fps)?;
             offline.draw()?;
@@ -81,10 +99,9 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
             file.write_all(&earlier).context(cannot)?;
         }
         file.rewind()?;
-        kept = Some(Overlap { file, frames: overlap, earlier });
+        kept = Some(Overlap { file, frames: faded, earlier });
     }
-    offline.water.rewind_input();
-    Ok(kept)
+    Ok(Loop { overlap: kept })
 }
 
 /// Runs the first `frames` of a round, unseen and with the scene held.

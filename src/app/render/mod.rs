@@ -13,9 +13,9 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::encoder::{Clip, Sound};
-use self::looping::Overlap;
-pub use self::output::{Output, encode_picture};
+use self::looping::Loop;
 use self::output::{Container, Kind};
+pub use self::output::{Output, encode_picture};
 use self::sink::Sink;
 use self::staging::Staging;
 use super::cli::{DURATION, FPS, Options, RenderArguments};
@@ -45,13 +45,21 @@ fn render(arguments: &RenderArguments, options: &Options) -> Result<()> {
     let mut plan = Plan::new(take, options)?;
     let video = plan.video().cloned();
 
-    let mut fps = arguments.fps.or(video.as_ref().map(|video| video.fps.clamp(*FPS.start(), *FPS.end()))).unwrap_or(60.0);
+    let mut fps = arguments
+        .fps
+        .or(video.as_ref().map(|video| video.fps.clamp(*FPS.start(), *FPS.end())))
+        .unwrap_or(60.0);
     if output.kind == Kind::Clip(Container::Gif) && fps > MOST_GIF_FPS {
         fps = MOST_GIF_FPS;
-        super::say("a GIF plays at most 50 frames a second, so this one has 50");
+        if arguments.fps.is_some() {
+            super::say("a GIF plays at most 50 frames a second, so this one has 50");
+        }
     }
-    let own_length = video.as_ref().and_then(|video| video.seconds).map(|seconds| seconds.min(*DURATION.end()));
-    let own_length = own_length.map(|seconds| if *loops { looping::length_from(seconds, fps) } else { seconds.max(1.0 / fps) });
+    let own_length =
+        video.as_ref().and_then(|video| video.seconds).map(|seconds| seconds.min(*DURATION.end()));
+    let own_length = own_length.map(|seconds| {
+        if *loops { looping::length_from(seconds, fps) } else { seconds.max(1.0 / fps) }
+    });
     let frames = frame_count(take.duration.or(own_length).unwrap_or(3.0), fps)?;
     let seconds = frames as f64 / fps;
     let overlap = if *loops { looping::overlap_frames(frames, fps) } else { 0 };
@@ -63,12 +71,14 @@ fn render(arguments: &RenderArguments, options: &Options) -> Result<()> {
     let staged = output.stage(&mut staging, frames)?;
     let staged_heights = heights.as_ref().map(|path| staging.reserve(path)).transpose()?;
     let mut offline = Offline::new(plan, take, fps, seconds + overlap as f64 / fps)?;
-    let sound = video.filter(|video| video.has_sound).map(|video| Sound { video, start: overlap as f64 / fps });
+    let sound = video
+        .filter(|video| video.has_sound)
+        .map(|video| Sound { video, start: overlap as f64 / fps });
     let mut sink = Sink::open(output, staged, Clip { size: offline.size(), fps, frames, sound })?;
-    let mut overlap = if *loops { looping::prepare(&mut offline, frames, overlap, fps)? } else { None };
+    let looped = loops.then(|| looping::prepare(&mut offline, frames, overlap, fps)).transpose()?;
 
-    let first_shown = if matches!(output.kind, Kind::Still(_)) && overlap.is_none() { frames } else { 1 };
-    draw_frames(&mut offline, frames, fps, first_shown, overlap.as_mut(), &mut sink)?;
+    let first_shown = if matches!(output.kind, Kind::Still(_)) && !loops { frames } else { 1 };
+    draw_frames(&mut offline, frames, fps, first_shown, looped, &mut sink)?;
     sink.finish()?;
     if let Some((path, staged)) = heights.as_ref().zip(staged_heights) {
         let pfm = to_pfm(&offline.water.effect.heights())?;
@@ -85,7 +95,7 @@ fn draw_frames(
     frames: u64,
     fps: f64,
     first_shown: u64,
-    mut overlap: Option<&mut Overlap>,
+    mut looped: Option<Loop>,
     sink: &mut Sink,
 ) -> Result<()> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
@@ -99,6 +109,9 @@ fn draw_frames(
     for frame in 1..=frames + 1 {
         check_interrupt()?;
         if frame <= frames {
+            if looped.is_some() && frame == Loop::FIRST_INPUT_FRAME {
+                offline.water.rewind_input();
+            }
             offline.advance(1.0 / fps)?;
             if frame >= first_shown {
                 offline.draw()?;
@@ -109,7 +122,7 @@ fn draw_frames(
         if frame > first_shown {
             sink.send(|pixels| {
                 read_back(frame - 1).finish(&gl.enter(), pixels);
-                overlap.as_mut().map_or(Ok(()), |overlap| overlap.blend(frames + 1 - frame, pixels))
+                looped.as_mut().map_or(Ok(()), |looped| looped.blend(frames + 1 - frame, pixels))
             })?;
         }
     }

@@ -61,19 +61,25 @@ pub struct Output {
 
 impl Output {
     pub fn new(path: PathBuf) -> Result<Self, &'static str> {
-        let picture = |format| match path.file_name().and_then(|name| Pattern::find(name.to_str()?)) {
+        let picture = |format| match path.file_name().and_then(|name| Pattern::find(name.to_str()?))
+        {
             Some(pattern) => Kind::Numbered(format, pattern),
             None => Kind::Still(format),
         };
-        let kind = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            _ if path == Path::new("-") => Kind::Raw,
-            "png" => picture(ImageFormat::Png),
-            "jpg" | "jpeg" => picture(ImageFormat::Jpeg),
-            "mp4" => Kind::Clip(Container::Mp4),
-            "webm" => Kind::Clip(Container::Webm),
-            "gif" => Kind::Clip(Container::Gif),
-            _ => return Err("end the name in .png, .jpg, .gif, .mp4 or .webm, or give - for raw RGBA"),
-        };
+        let kind =
+            match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+                _ if path == Path::new("-") => Kind::Raw,
+                "png" => picture(ImageFormat::Png),
+                "jpg" | "jpeg" => picture(ImageFormat::Jpeg),
+                "mp4" => Kind::Clip(Container::Mp4),
+                "webm" => Kind::Clip(Container::Webm),
+                "gif" => Kind::Clip(Container::Gif),
+                _ => {
+                    return Err(
+                        "end the name in .png, .jpg, .gif, .mp4 or .webm, or give - for raw RGBA",
+                    );
+                }
+            };
         Ok(Self { path, kind })
     }
 
@@ -84,7 +90,8 @@ impl Output {
             Kind::Still(_) | Kind::Clip(_) => staging.reserve(&self.path),
             Kind::Numbered(_, pattern) => {
                 let folder = self.path.parent().unwrap_or(Path::new(""));
-                std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+                std::fs::create_dir_all(folder)
+                    .with_context(|| format!("cannot create {}", folder.display()))?;
                 staging.reserve_many(&self.path, (1..=frames).map(|frame| pattern.name(frame)))
             }
         }
@@ -92,12 +99,20 @@ impl Output {
 }
 
 /// A picture file of RGBA `pixels`, top row first.
-pub fn encode_picture(pixels: &[u8], [width, height]: Size, format: ImageFormat) -> Result<Vec<u8>> {
-    let rgb: Vec<_> = pixels.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    let picture = RgbImage::from_raw(width, height, rgb.into_flattened()).context("the frame is cut short")?;
+pub fn encode_picture(
+    pixels: &[u8],
+    [width, height]: Size,
+    format: ImageFormat,
+) -> Result<Vec<u8>> {
+    let rgb: Vec<_> =
+        pixels.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let picture = RgbImage::from_raw(width, height, rgb.into_flattened())
+        .context("the frame is cut short")?;
     let mut file = Cursor::new(Vec::new());
     match format {
-        ImageFormat::Jpeg => picture.write_with_encoder(JpegEncoder::new_with_quality(&mut file, 92))?,
+        ImageFormat::Jpeg => {
+            picture.write_with_encoder(JpegEncoder::new_with_quality(&mut file, 92))?
+        }
         _ => picture.write_to(&mut file, format)?,
     }
     Ok(file.into_inner())

@@ -36,9 +36,14 @@ impl Sink {
         let size = clip.size;
         let mut encoder = None;
         let mut write: Writer = match output.kind.clone() {
-            Kind::Still(format) => Box::new(move |_, pixels| Ok(std::fs::write(&staged, encode_picture(pixels, size, format)?)?)),
+            Kind::Still(format) => Box::new(move |_, pixels| {
+                Ok(std::fs::write(&staged, encode_picture(pixels, size, format)?)?)
+            }),
             Kind::Numbered(format, pattern) => Box::new(move |frame, pixels| {
-                Ok(std::fs::write(staged.with_file_name(pattern.name(frame)), encode_picture(pixels, size, format)?)?)
+                Ok(std::fs::write(
+                    staged.with_file_name(pattern.name(frame)),
+                    encode_picture(pixels, size, format)?,
+                )?)
             }),
             Kind::Raw => Box::new(|_, pixels| {
                 let mut stdout = std::io::stdout();
@@ -61,7 +66,11 @@ impl Sink {
         });
         let is_raw = output.kind == Kind::Raw;
         Ok(Self {
-            name: if is_raw { "to standard output".to_owned() } else { output.path.display().to_string() },
+            name: if is_raw {
+                "to standard output".to_owned()
+            } else {
+                output.path.display().to_string()
+            },
             frame_bytes: size[0] as usize * size[1] as usize * 4,
             buffers_made: 0,
             full: Some(full),
@@ -102,7 +111,10 @@ impl Sink {
     pub fn finish(&mut self) -> Result<()> {
         self.full = None;
         while self.next_spent()?.is_some() {}
-        let written = self.writer.take().map_or(Ok(()), |writer| writer.join().unwrap_or(Err(anyhow!("the writer panicked"))));
+        let written = self
+            .writer
+            .take()
+            .map_or(Ok(()), |writer| writer.join().unwrap_or(Err(anyhow!("the writer panicked"))));
         // ffmpeg's own reason says more than the broken pipe to it.
         let encoded = self.encoder.take().map_or(Ok(()), Encoder::finish);
         encoded.and(written).with_context(|| format!("cannot write {}", self.name))

@@ -38,7 +38,12 @@ impl ScenePrograms {
             Some(Kind::Live(live)) => Some(Live::new(gl, shaders, live.source.clone())?),
             _ => None,
         };
-        Ok(Self { shaders: shaders.clone(), fit: build("scene/fit.frag")?, fade: build("scene/fade.frag")?, live })
+        Ok(Self {
+            shaders: shaders.clone(),
+            fit: build("scene/fit.frag")?,
+            fade: build("scene/fade.frag")?,
+            live,
+        })
     }
 }
 
@@ -66,7 +71,9 @@ impl Scene {
         let mut fitted = None;
         let kind = match ready {
             Ready::Picture(picture, pixels) => {
-                RenderTexture::sized(&mut fitted, gl, loading.surface, Format::RGBA8)?.texture.write(gl, &pixels);
+                RenderTexture::sized(&mut fitted, gl, loading.surface, Format::RGBA8)?
+                    .texture
+                    .write(gl, &pixels);
                 Kind::Picture(picture)
             }
             Ready::Live(source) => Kind::Live(Live::new(gl, &programs.shaders, source)?),
@@ -75,25 +82,47 @@ impl Scene {
                 Kind::Video(video, texture)
             }
         };
-        Ok(Self { kind, fit: config.fit, background: loading.background, size, mask, fitted, time: SceneTime::default() })
+        Ok(Self {
+            kind,
+            fit: config.fit,
+            background: loading.background,
+            size,
+            mask,
+            fitted,
+            time: SceneTime::default(),
+        })
     }
 
     fn advance(&mut self, elapsed: f64, pointer: Option<Position>) -> Result<()> {
         if elapsed > 0.0 {
-            self.time = SceneTime { now: self.time.now + elapsed, elapsed, frames: self.time.frames + 1, pointer };
+            self.time = SceneTime {
+                now: self.time.now + elapsed,
+                elapsed,
+                frames: self.time.frames + 1,
+                pointer,
+            };
         }
         if let Kind::Video(video, _) = &mut self.kind { video.play(elapsed) } else { Ok(()) }
     }
 
     /// A still scene is fitted once for each size, not on each frame.
-    fn draw(&mut self, gl: &Scope, programs: &ScenePrograms, surface: Size) -> Result<&RenderTexture> {
+    fn draw(
+        &mut self,
+        gl: &Scope,
+        programs: &ScenePrograms,
+        surface: Size,
+    ) -> Result<&RenderTexture> {
         let is_resized = self.fitted.as_ref().is_none_or(|fitted| fitted.size() != surface);
         let fitted = RenderTexture::sized(&mut self.fitted, gl, surface, Format::RGBA8)?;
         match &mut self.kind {
             Kind::Picture(picture) if is_resized => {
-                fitted.texture.write(gl, &picture::fit(picture, self.fit, self.background, surface)?);
+                fitted
+                    .texture
+                    .write(gl, &picture::fit(picture, self.fit, self.background, surface)?);
             }
-            Kind::Live(live) if is_resized || live.can_change() => live.draw(gl, fitted, &self.time),
+            Kind::Live(live) if is_resized || live.can_change() => {
+                live.draw(gl, fitted, &self.time)
+            }
             Kind::Video(video, _) if video.size == surface && (is_resized || video.is_new) => {
                 fitted.texture.write(gl, &video.frame);
                 video.is_new = false;
@@ -102,10 +131,16 @@ impl Scene {
                 let placement = self.fit.placement(video.size, surface);
                 frame.texture.write(gl, &video.frame);
                 video.is_new = false;
-                let is_shrunk = (0..2).any(|i| f64::from(video.size[i]) > 2.0 * placement[i + 2] * f64::from(surface[i]));
+                let is_shrunk = (0..2).any(|i| {
+                    f64::from(video.size[i]) > 2.0 * placement[i + 2] * f64::from(surface[i])
+                });
                 frame.texture.use_mipmaps(gl, is_shrunk);
                 programs.fit.set(gl, Uniform::Placement, placement.map(|value| value as f32));
-                programs.fit.set(gl, Uniform::Background, self.background.map(|level| f32::from(level) / 255.0));
+                programs.fit.set(
+                    gl,
+                    Uniform::Background,
+                    self.background.map(|level| f32::from(level) / 255.0),
+                );
                 gl.bind(Unit::Scene, &frame.texture);
                 cover(gl, &programs.fit, fitted);
             }

@@ -24,7 +24,8 @@ pub struct Live {
 
 impl Live {
     pub fn new(gl: &Scope, shaders: &Shaders, source: LiveSource) -> Result<Self> {
-        let pass = Pass::around(shaders, "scene/live.frag", "scene", (&source.files, &source.name))?;
+        let pass =
+            Pass::around(shaders, "scene/live.frag", "scene", (&source.files, &source.name))?;
         let program = Program::new(gl, &pass, &[])?;
         for parameter in pass.parameters() {
             program.set_parameter(gl, &parameter.name, parameter.default);
@@ -33,7 +34,9 @@ impl Live {
     }
 
     pub fn moves_by_itself(&self) -> bool {
-        [Uniform::ITime, Uniform::ITimeDelta, Uniform::IFrame].into_iter().any(|uniform| self.program.uses(uniform))
+        [Uniform::ITime, Uniform::ITimeDelta, Uniform::IFrame]
+            .into_iter()
+            .any(|uniform| self.program.uses(uniform))
     }
 
     pub fn can_change(&self) -> bool {
@@ -54,7 +57,11 @@ impl Live {
         program.set(gl, Uniform::ITime, [shader_time(time.now)]);
         program.set(gl, Uniform::ITimeDelta, [time.elapsed as f32]);
         program.set(gl, Uniform::IMouse, self.mouse);
-        program.set_integer(gl, Uniform::IFrame, (time.frames.saturating_sub(1) % (1 << 31)) as i32);
+        program.set_integer(
+            gl,
+            Uniform::IFrame,
+            (time.frames.saturating_sub(1) % (1 << 31)) as i32,
+        );
         gl.aim(into);
         gl.fill(program, [Rect::of(into.size())]);
     }

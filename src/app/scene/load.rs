@@ -15,7 +15,8 @@ use crate::effect::Mask;
 use crate::rect::Size;
 use crate::shader::{Shaders, read_text};
 
-const VIDEO_EXTENSIONS: [&str; 13] = ["mp4", "m4v", "mov", "webm", "mkv", "avi", "mpg", "mpeg", "ts", "mts", "ogv", "wmv", "3gp"];
+const VIDEO_EXTENSIONS: [&str; 13] =
+    ["mp4", "m4v", "mov", "webm", "mkv", "avi", "mpg", "mpeg", "ts", "mts", "ogv", "wmv", "3gp"];
 const GLSL_EXTENSIONS: [&str; 3] = ["glsl", "frag", "fs"];
 
 #[derive(PartialEq)]
@@ -27,7 +28,8 @@ enum Kind {
 }
 
 fn has_extension(path: &Path, among: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| among.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|extension| among.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// By what the file holds, whatever it is called.
@@ -48,15 +50,20 @@ fn kind(path: &Path) -> Result<Kind> {
 
 fn is_animated_gif(path: &Path) -> bool {
     let decoder = File::open(path).ok().and_then(|file| GifDecoder::new(BufReader::new(file)).ok());
-    let limited = decoder.and_then(|mut decoder| decoder.set_limits(image::Limits::default()).ok().map(|()| decoder));
+    let limited = decoder.and_then(|mut decoder| {
+        decoder.set_limits(image::Limits::default()).ok().map(|()| decoder)
+    });
     limited.is_some_and(|decoder| decoder.into_frames().take(2).map_while(Result::ok).count() == 2)
 }
 
 /// The scene itself or, for a folder, the scenes in it in natural order.
 pub fn expand(scene: &SceneConfig) -> Result<Vec<SceneConfig>> {
-    let Some(folder) = scene.source.path().filter(|path| path.is_dir()) else { return Ok(vec![scene.clone()]) };
+    let Some(folder) = scene.source.path().filter(|path| path.is_dir()) else {
+        return Ok(vec![scene.clone()]);
+    };
     let is_scene = |path: &PathBuf| {
-        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let is_mask = scene.mask.as_ref().and_then(Location::path) == Some(path);
         let is_playable = |kind| match kind {
             Kind::Picture => true,
@@ -66,11 +73,21 @@ pub fn expand(scene: &SceneConfig) -> Result<Vec<SceneConfig>> {
         };
         !is_hidden && !is_mask && kind(path).is_ok_and(is_playable)
     };
-    let entries = std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let entries =
+        std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_scene).collect();
-    ensure!(!paths.is_empty(), "the folder {} holds no pictures, videos or .glsl scenes", folder.display());
-    paths.sort_by(|a, b| natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b)));
-    Ok(paths.into_iter().map(|path| SceneConfig { source: Location::File(path), ..scene.clone() }).collect())
+    ensure!(
+        !paths.is_empty(),
+        "the folder {} holds no pictures, videos or .glsl scenes",
+        folder.display()
+    );
+    paths.sort_by(|a, b| {
+        natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
+    });
+    Ok(paths
+        .into_iter()
+        .map(|path| SceneConfig { source: Location::File(path), ..scene.clone() })
+        .collect())
 }
 
 /// What a scene's source holds.
@@ -82,7 +99,8 @@ pub enum Content {
 
 impl Content {
     pub fn read(source: &Location, background: [u8; 3]) -> Result<Self> {
-        Self::read_unnamed(source, background).with_context(|| format!("cannot load {}", source.shown().display()))
+        Self::read_unnamed(source, background)
+            .with_context(|| format!("cannot load {}", source.shown().display()))
     }
 
     fn read_unnamed(source: &Location, background: [u8; 3]) -> Result<Self> {
@@ -91,28 +109,41 @@ impl Content {
             Location::BuiltIn(name) => {
                 let file = BUILT_IN_ASSETS.get_file(name).context("it is not built in")?;
                 return Ok(match file.contents_utf8() {
-                    Some(text) => Self::Live(LiveSource { files: Shaders::built_in().with_file(name, text), name: name.clone() }),
-                    None => Self::Picture(picture::decode(Cursor::new(file.contents()), background)?),
+                    Some(text) => Self::Live(LiveSource {
+                        files: Shaders::built_in().with_file(name, text),
+                        name: name.clone(),
+                    }),
+                    None => {
+                        Self::Picture(picture::decode(Cursor::new(file.contents()), background)?)
+                    }
                 });
             }
         };
         match kind(path)? {
             Kind::Picture if is_animated_gif(path) => Ok(Self::Video(VideoFacts::probe(path)?)),
-            Kind::Picture => Ok(Self::Picture(picture::decode(BufReader::new(File::open(path)?), background)?)),
+            Kind::Picture => {
+                Ok(Self::Picture(picture::decode(BufReader::new(File::open(path)?), background)?))
+            }
             Kind::Live => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let files = Shaders::read(path.parent().unwrap_or(Path::new("")), vec![name.clone()])?;
+                let files =
+                    Shaders::read(path.parent().unwrap_or(Path::new("")), vec![name.clone()])?;
                 Ok(Self::Live(LiveSource { files, name }))
             }
             Kind::Other => {
                 let is_named_glsl = has_extension(path, &GLSL_EXTENSIONS);
-                ensure!(!is_named_glsl, "a GLSL scene needs `void mainImage(out vec4 color, in vec2 pixel)`");
+                ensure!(
+                    !is_named_glsl,
+                    "a GLSL scene needs `void mainImage(out vec4 color, in vec2 pixel)`"
+                );
                 let facts = VideoFacts::probe(path);
                 if has_extension(path, &VIDEO_EXTENSIONS) {
                     return facts.map(Self::Video);
                 }
                 // ffprobe believes a picture's name even when the bytes are rubbish.
-                let facts = facts.ok().filter(|facts| ImageFormat::from_path(path).is_err() || facts.seconds > Some(0.1));
+                let facts = facts.ok().filter(|facts| {
+                    ImageFormat::from_path(path).is_err() || facts.seconds > Some(0.1)
+                });
                 facts.map(Self::Video).context(
                     "it is not a picture (PNG, JPEG, WebP, BMP, TIFF, GIF), a GLSL scene, or a video that an installed ffmpeg reads",
                 )
@@ -171,7 +202,9 @@ impl Loaded {
             Content::Live(source) => Ready::Live(source),
             Content::Video(facts) => {
                 let video = Video::start(&facts, pace, background, texture_limit);
-                Ready::Video(video.with_context(|| format!("cannot play {}", facts.path.display()))?)
+                Ready::Video(
+                    video.with_context(|| format!("cannot play {}", facts.path.display()))?,
+                )
             }
         };
         let mask = config.mask.as_ref().map(read_mask).transpose()?;

@@ -81,7 +81,13 @@ pub struct SceneConfig {
 
 impl SceneConfig {
     pub fn file(path: &Path) -> Self {
-        Self { source: Location::File(path.to_owned()), fit: Fit::default(), algorithm: None, mask: None, entry: None }
+        Self {
+            source: Location::File(path.to_owned()),
+            fit: Fit::default(),
+            algorithm: None,
+            mask: None,
+            entry: None,
+        }
     }
 
     /// The files that it names.

@@ -25,7 +25,8 @@ pub fn decode(file: impl BufRead + Seek, background: [u8; 3]) -> Result<RgbaImag
     let mut decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
     ensure!(
-        (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) && decoder.total_bytes() <= MAX_DECODED_BYTES,
+        (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height)))
+            && decoder.total_bytes() <= MAX_DECODED_BYTES,
         "it is {width}x{height}, past the limit of 220 million pixels and 900 MB decoded; scale it down"
     );
     let profile = decoder.icc_profile().ok().flatten();
@@ -42,12 +43,22 @@ pub fn decode(file: impl BufRead + Seek, background: [u8; 3]) -> Result<RgbaImag
 
 /// A profile that is damaged, or is not for RGB, leaves the colours as they are.
 fn convert_to_srgb(picture: &mut RgbaImage, profile: &[u8]) -> Option<()> {
-    let profile = ColorProfile::new_from_slice(profile).ok().filter(|it| it.color_space == DataColorSpace::Rgb)?;
-    let transform = profile.create_transform_8bit(Layout::Rgba, &ColorProfile::new_srgb(), Layout::Rgba, Default::default()).ok()?;
+    let profile = ColorProfile::new_from_slice(profile)
+        .ok()
+        .filter(|it| it.color_space == DataColorSpace::Rgb)?;
+    let transform = profile
+        .create_transform_8bit(
+            Layout::Rgba,
+            &ColorProfile::new_srgb(),
+            Layout::Rgba,
+            Default::default(),
+        )
+        .ok()?;
     let convert = |pixels: &mut [u8]| transform.transform(&pixels.to_vec(), pixels).ok();
 
     // Many files carry sRGB's own profile; rounding must not change those.
-    let probe = [200, 60, 60, 255, 60, 200, 60, 255, 60, 60, 200, 255, 24, 24, 24, 255, 128, 128, 128, 255];
+    let probe =
+        [200, 60, 60, 255, 60, 200, 60, 255, 60, 60, 200, 255, 24, 24, 24, 255, 128, 128, 128, 255];
     let mut converted = probe;
     convert(&mut converted)?;
     if probe.iter().zip(converted).all(|(before, after)| before.abs_diff(after) <= 1) {
@@ -61,7 +72,8 @@ pub fn lay_over(pixels: &mut [u8], background: [u8; 3]) {
     for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
         let alpha = u32::from(std::mem::replace(&mut pixel[3], u8::MAX));
         for (channel, behind) in pixel.iter_mut().zip(background) {
-            *channel = ((u32::from(*channel) * alpha + u32::from(behind) * (255 - alpha) + 127) / 255) as u8;
+            *channel = ((u32::from(*channel) * alpha + u32::from(behind) * (255 - alpha) + 127)
+                / 255) as u8;
         }
     }
 }
@@ -85,7 +97,11 @@ pub fn fit(picture: &RgbaImage, fit: Fit, background: [u8; 3], surface: Size) ->
         .use_alpha(false)
         .crop(crop_x, crop_y, crop_width, crop_height);
     let source = ImageRef::new(size[0], size[1], picture, PixelType::U8x4)?;
-    Resizer::new().resize(&source, &mut CroppedImageMut::new(&mut fitted, x, y, width, height)?, &options)?;
+    Resizer::new().resize(
+        &source,
+        &mut CroppedImageMut::new(&mut fitted, x, y, width, height)?,
+        &options,
+    )?;
 
     let mut pixels = fitted.into_vec();
     flip_rows(&mut pixels, surface);

@@ -35,7 +35,9 @@ impl VideoFacts {
         let mut command = ffmpeg::command("ffprobe");
         command.args(["-of", "json", "-show_format", "-show_streams"]).args(ffmpeg::input(path));
         let mut process = Process::start(command.stdout(Stdio::piped()))?;
-        let report = serde_json::from_reader::<_, Value>(std::io::BufReader::new(process.child.stdout.take().context("no pipe")?));
+        let report = serde_json::from_reader::<_, Value>(std::io::BufReader::new(
+            process.child.stdout.take().context("no pipe")?,
+        ));
         process.wait()?;
         Self::from_report(path, &report?)
     }
@@ -48,7 +50,9 @@ impl VideoFacts {
 
     fn from_report(path: &Path, report: &Value) -> Result<Self> {
         let streams = || report["streams"].as_array().into_iter().flatten();
-        let is_video = |stream: &&Value| stream["codec_type"] == "video" && stream["disposition"]["attached_pic"] != 1;
+        let is_video = |stream: &&Value| {
+            stream["codec_type"] == "video" && stream["disposition"]["attached_pic"] != 1
+        };
         // ffmpeg would play any text file as a terminal's screen.
         let video = streams().find(is_video).filter(|_| report["format"]["format_name"] != "tty");
         let Some((video, width, height)) = video.and_then(|video| {
@@ -56,8 +60,15 @@ impl VideoFacts {
         }) else {
             bail!("it holds no video");
         };
-        let mut size = [(width * positive(&video["sample_aspect_ratio"]).unwrap_or(1.0)).round() as u32, height as u32];
-        let rotation = video["side_data_list"].as_array().into_iter().flatten().find_map(|data| data["rotation"].as_f64());
+        let mut size = [
+            (width * positive(&video["sample_aspect_ratio"]).unwrap_or(1.0)).round() as u32,
+            height as u32,
+        ];
+        let rotation = video["side_data_list"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .find_map(|data| data["rotation"].as_f64());
         if rotation.is_some_and(|degrees| (degrees.abs() % 180.0 - 90.0).abs() < 1.0) {
             size.reverse();
         }
@@ -72,7 +83,9 @@ impl VideoFacts {
             size: check_size(size).map_err(anyhow::Error::msg)?,
             fps,
             finest_fps: finest.unwrap_or(fps).max(fps),
-            seconds: positive(&video["duration"]).or(tagged).or(positive(&report["format"]["duration"])),
+            seconds: positive(&video["duration"])
+                .or(tagged)
+                .or(positive(&report["format"]["duration"])),
             has_sound: streams().any(|stream| stream["codec_type"] == "audio"),
         })
     }
@@ -114,16 +127,25 @@ pub struct Video {
 
 impl Video {
     /// Starts decoding, and waits for the first frame.
-    pub fn start(facts: &VideoFacts, pace: Pace, background: [u8; 3], longest_side: u32) -> Result<Self> {
-        let shrink = (f64::from(longest_side) / f64::from(facts.size[0].max(facts.size[1]))).min(1.0);
-        let size @ [width, height] = facts.size.map(|side| ((f64::from(side) * shrink) as u32).max(1));
+    pub fn start(
+        facts: &VideoFacts,
+        pace: Pace,
+        background: [u8; 3],
+        longest_side: u32,
+    ) -> Result<Self> {
+        let shrink =
+            (f64::from(longest_side) / f64::from(facts.size[0].max(facts.size[1]))).min(1.0);
+        let size @ [width, height] =
+            facts.size.map(|side| ((f64::from(side) * shrink) as u32).max(1));
         let (fps, loops) = match pace {
             Pace::Live => (facts.finest_fps.min(MOST_LIVE_FPS), "-1"),
             Pace::Exact { fps, seconds } => (fps, facts.stream_loop(seconds, fps)),
         };
         let mut command = ffmpeg::command("ffmpeg");
         command.args(["-stream_loop", loops]).args(ffmpeg::input(&facts.path));
-        let filters = format!("fps={fps}:start_time=0,scale={width}:{height}:{SCALE_FLAGS},format=rgba,vflip");
+        let filters = format!(
+            "fps={fps}:start_time=0,scale={width}:{height}:{SCALE_FLAGS},format=rgba,vflip"
+        );
         command.args(["-map", "0:V:0", "-vf", &filters, "-f", "rawvideo", "pipe:1"]);
         let mut process = Process::start(command.stdout(Stdio::piped()))?;
         let mut pipe = process.child.stdout.take().context("no pipe")?;
@@ -146,7 +168,17 @@ impl Video {
             bail!("it holds no frames");
         };
         let waits = matches!(pace, Pace::Exact { .. });
-        Ok(Self { size, frame, is_new: true, fps, waits, owed: -1.0, decoded, spent, process: Some(process) })
+        Ok(Self {
+            size,
+            frame,
+            is_new: true,
+            fps,
+            waits,
+            owed: -1.0,
+            decoded,
+            spent,
+            process: Some(process),
+        })
     }
 
     pub fn is_playing(&self) -> bool {
@@ -157,7 +189,11 @@ impl Video {
     pub fn play(&mut self, seconds: f64) -> Result<()> {
         self.owed += seconds * self.fps;
         while self.owed > 1e-6 && self.is_playing() {
-            let next = if self.waits { self.decoded.recv().map_err(TryRecvError::from) } else { self.decoded.try_recv() };
+            let next = if self.waits {
+                self.decoded.recv().map_err(TryRecvError::from)
+            } else {
+                self.decoded.try_recv()
+            };
             match next {
                 Ok(frame) => {
                     let _ = self.spent.send(std::mem::replace(&mut self.frame, frame));
@@ -168,7 +204,9 @@ impl Video {
                     self.owed = self.owed.min(BUFFERS as f64);
                     break;
                 }
-                Err(TryRecvError::Disconnected) => self.process.take().map_or(Ok(()), |mut process| process.wait())?,
+                Err(TryRecvError::Disconnected) => {
+                    self.process.take().map_or(Ok(()), |mut process| process.wait())?
+                }
             }
         }
         Ok(())

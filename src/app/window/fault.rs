@@ -15,7 +15,10 @@ impl Fault {
     pub fn report(slot: &mut Option<Self>, error: &anyhow::Error) {
         let in_config = error.downcast_ref::<ConfigError>().map(|error| &error.source_line);
         let source_line = in_config.or(shader_error(error).map(|error| &error.source_line));
-        let fault = Some(Self { message: format!("{error:#}"), source_line: source_line.cloned().unwrap_or_default() });
+        let fault = Some(Self {
+            message: format!("{error:#}"),
+            source_line: source_line.cloned().unwrap_or_default(),
+        });
         if *slot != fault {
             say(format_args!("{error:#}"));
             *slot = fault;

@@ -35,7 +35,8 @@ pub fn run(scenes: &[PathBuf], options: &Options) -> Result<()> {
     let setup = Setup::new(options)?;
     let event_loop = event_loop()?;
     let proxy = event_loop.create_proxy();
-    let start = Start::new(setup, scenes, Arc::new(move || proxy.send_event(()).unwrap_or_default()))?;
+    let start =
+        Start::new(setup, scenes, Arc::new(move || proxy.send_event(()).unwrap_or_default()))?;
     App::run(event_loop, |event_loop| Screen::open(event_loop, start).map(Some))
 }
 
@@ -52,7 +53,9 @@ fn event_loop() -> Result<EventLoop<()>> {
     std::panic::set_hook(Box::new(|_| {}));
     let made = std::panic::catch_unwind(EventLoop::new);
     std::panic::set_hook(hook);
-    let made = made.map_err(|_| anyhow!("a desktop library is missing; on Debian and Ubuntu, install libxkbcommon-x11-0"))?;
+    let made = made.map_err(|_| {
+        anyhow!("a desktop library is missing; on Debian and Ubuntu, install libxkbcommon-x11-0")
+    })?;
     made.map_err(|error| {
         // Its message starts with a place in winit's source.
         let error = error.to_string();

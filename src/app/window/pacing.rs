@@ -21,8 +21,11 @@ impl Pacing {
     }
 
     pub fn follow_monitor(&mut self, window: &Window) {
-        let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        let hertz = f64::from(millihertz.filter(|rate| (20_000..1_000_000).contains(rate)).unwrap_or(60_000)) / 1000.0;
+        let millihertz =
+            window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let hertz = f64::from(
+            millihertz.filter(|rate| (20_000..1_000_000).contains(rate)).unwrap_or(60_000),
+        ) / 1000.0;
         // A little fast, so that vsync sets the pace wherever it works.
         self.interval = Duration::from_secs_f64(0.97 / hertz);
     }
@@ -34,7 +37,8 @@ impl Pacing {
     /// The seconds that the frame beginning `now` covers. After a sleep that is one step, so that
     /// the touch that ended the sleep shows; after a stall or a suspend it is a few.
     pub fn begin_frame(&mut self, now: Instant) -> f64 {
-        self.next_frame = (self.next_frame + self.interval).clamp(now + self.interval / 2, now + self.interval);
+        self.next_frame =
+            (self.next_frame + self.interval).clamp(now + self.interval / 2, now + self.interval);
         let elapsed = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());
         elapsed.unwrap_or(1.0 / STEPS_PER_SECOND).min(OilWavePostProcessing::LONGEST_FRAME)
     }

@@ -23,16 +23,19 @@ fn monitors(event_loop: &ActiveEventLoop) -> Vec<MonitorHandle> {
 pub fn describe_monitors(event_loop: &ActiveEventLoop) -> String {
     let mut text = String::new();
     for (number, monitor) in (1..).zip(monitors(event_loop)) {
-        let (PhysicalSize { width, height }, PhysicalPosition { x, y }) = (monitor.size(), monitor.position());
+        let (PhysicalSize { width, height }, PhysicalPosition { x, y }) =
+            (monitor.size(), monitor.position());
         let (name, scale) = (monitor.name().unwrap_or_default(), monitor.scale_factor());
-        let _ = writeln!(text, "{number}: \"{name}\" {width}x{height} at [{x}, {y}], scale {scale:.2}");
+        let _ =
+            writeln!(text, "{number}: \"{name}\" {width}x{height} at [{x}, {y}], scale {scale:.2}");
     }
     text
 }
 
 fn find_monitor(event_loop: &ActiveEventLoop, wanted: &str) -> Result<MonitorHandle> {
     let is_wanted = |(number, monitor): &(u32, MonitorHandle)| {
-        number.to_string() == wanted || monitor.name().is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+        number.to_string() == wanted
+            || monitor.name().is_some_and(|name| name.eq_ignore_ascii_case(wanted))
     };
     (1..).zip(monitors(event_loop)).find(is_wanted).map(|(_, monitor)| monitor).with_context(|| {
         let known = describe_monitors(event_loop).trim_end().replace('\n', "; ");
@@ -46,22 +49,29 @@ fn desktop(event_loop: &ActiveEventLoop) -> Option<([i32; 2], [u32; 2])> {
         let (min, size): ([i32; 2], [i32; 2]) = (monitor.position().into(), monitor.size().into());
         (min, [min[0] + size[0], min[1] + size[1]])
     });
-    let (min, max) = corners.reduce(|a, b| ([0, 1].map(|i| a.0[i].min(b.0[i])), [0, 1].map(|i| a.1[i].max(b.1[i]))))?;
+    let (min, max) = corners
+        .reduce(|a, b| ([0, 1].map(|i| a.0[i].min(b.0[i])), [0, 1].map(|i| a.1[i].max(b.1[i]))))?;
     Some((min, [0, 1].map(|i| max[i].abs_diff(min[i]))))
 }
 
 pub fn attributes(event_loop: &ActiveEventLoop, config: &WindowConfig) -> Result<WindowAttributes> {
-    let monitor = config.monitor.as_deref().map(|wanted| find_monitor(event_loop, wanted)).transpose()?;
+    let monitor =
+        config.monitor.as_deref().map(|wanted| find_monitor(event_loop, wanted)).transpose()?;
     let corner: Option<[i32; 2]> = monitor.as_ref().map(|monitor| monitor.position().into());
-    let from_corner = config.position.map(|position| [0, 1].map(|i| position[i] + corner.unwrap_or_default()[i]));
+    let from_corner =
+        config.position.map(|position| [0, 1].map(|i| position[i] + corner.unwrap_or_default()[i]));
     let (position, size) = match desktop(event_loop).filter(|_| config.span) {
         Some((position, size)) => (Some(position), Some(size)),
         None => (from_corner.or(corner), config.size),
     };
     let is_fullscreen = config.fullscreen && !config.span;
-    let is_wayland = event_loop.display_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Wayland(_)));
+    let is_wayland = event_loop
+        .display_handle()
+        .is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Wayland(_)));
     if is_wayland && position.is_some() && !is_fullscreen {
-        say("Wayland does not let a program place its window or span monitors; use window.fullscreen with window.monitor, or an X11 session");
+        say(
+            "Wayland does not let a program place its window or span monitors; use window.fullscreen with window.monitor, or an X11 session",
+        );
     }
 
     let mut attributes = Window::default_attributes()

@@ -58,7 +58,17 @@ impl Playlist {
             }
         });
         let (includes, reported) = (Vec::new(), BTreeSet::new());
-        Ok(Self { sources, scenes, current, includes, pending: None, requests_made: 0, requests, answers, reported })
+        Ok(Self {
+            sources,
+            scenes,
+            current,
+            includes,
+            pending: None,
+            requests_made: 0,
+            requests,
+            answers,
+            reported,
+        })
     }
 
     /// The folders that scenes come from, and the scenes that are not there yet.
@@ -75,7 +85,10 @@ impl Playlist {
     pub fn refresh(&mut self, sources: Option<Vec<SceneConfig>>) {
         let is_new = sources.map(|sources| self.sources = sources).is_some();
         let (scenes, errors) = open_folders(&self.sources);
-        errors.iter().filter(|_| is_new).for_each(|error| say(format_args!("{error:#}; skipping it")));
+        errors
+            .iter()
+            .filter(|_| is_new)
+            .for_each(|error| say(format_args!("{error:#}; skipping it")));
         self.scenes = scenes;
     }
 
@@ -93,13 +106,15 @@ impl Playlist {
     /// Where `scene` is in the list, even if its entry has been edited since.
     pub fn index_of(&self, scene: &SceneConfig) -> Option<usize> {
         let is_alike = |other: &SceneConfig| other.source == scene.source;
-        let exact = self.scenes.iter().position(|other| is_alike(other) && other.entry == scene.entry);
+        let exact =
+            self.scenes.iter().position(|other| is_alike(other) && other.entry == scene.entry);
         exact.or_else(|| self.scenes.iter().position(is_alike))
     }
 
     /// The index after `scene`'s or, without one, after the newest that was asked for.
     pub fn after(&self, scene: Option<&SceneConfig>) -> usize {
-        let scene = scene.or(self.pending.as_ref().map(|(scene, _)| scene)).unwrap_or(&self.current);
+        let scene =
+            scene.or(self.pending.as_ref().map(|(scene, _)| scene)).unwrap_or(&self.current);
         self.index_of(scene).map_or(0, |index| (index + 1) % self.scenes.len())
     }
 
@@ -109,13 +124,18 @@ impl Playlist {
 
     pub fn request(&mut self, scene: SceneConfig, purpose: Purpose, loading: Loading) {
         self.requests_made += 1;
-        let _ = self.requests.send(Request { number: self.requests_made, scene: scene.clone(), loading });
+        let _ = self.requests.send(Request {
+            number: self.requests_made,
+            scene: scene.clone(),
+            loading,
+        });
         self.pending = Some((scene, purpose));
     }
 
     /// The outcome of the newest request, once it is there.
     pub fn answer(&mut self) -> Option<(SceneConfig, Purpose, Result<Loaded>)> {
-        let (_, outcome) = self.answers.try_iter().find(|(number, _)| *number == self.requests_made)?;
+        let (_, outcome) =
+            self.answers.try_iter().find(|(number, _)| *number == self.requests_made)?;
         self.pending.take().map(|(scene, purpose)| (scene, purpose, outcome))
     }
 

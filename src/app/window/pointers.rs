@@ -51,7 +51,8 @@ impl Pointers {
         match *event {
             WindowEvent::CursorMoved { position, .. } => self.unconfirmed = Some(position),
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
-                let pressed_at = self.cursor.filter(|&at| state.is_pressed() && surface.takes_press(at));
+                let pressed_at =
+                    self.cursor.filter(|&at| state.is_pressed() && surface.takes_press(at));
                 self.is_pressed = pressed_at.is_some();
                 match pressed_at {
                     Some(at) => surface.input.pointer(MOUSE, surface.position(at)),
@@ -64,7 +65,10 @@ impl Pointers {
             // The release may now go to another window.
             WindowEvent::Focused(false) => {
                 self.is_pressed = false;
-                std::mem::take(&mut self.fingers).into_iter().chain([MOUSE]).for_each(|id| surface.input.lift(id));
+                std::mem::take(&mut self.fingers)
+                    .into_iter()
+                    .chain([MOUSE])
+                    .for_each(|id| surface.input.lift(id));
             }
             _ => {}
         }
@@ -112,7 +116,13 @@ mod tests {
     use super::*;
 
     fn touch(id: u64, phase: TouchPhase, x: f64) -> WindowEvent {
-        WindowEvent::Touch(Touch { device_id: DeviceId::dummy(), phase, location: (x, 49.5).into(), force: None, id })
+        WindowEvent::Touch(Touch {
+            device_id: DeviceId::dummy(),
+            phase,
+            location: (x, 49.5).into(),
+            force: None,
+            id,
+        })
     }
 
     fn cursor(x: f64) -> WindowEvent {
@@ -120,13 +130,19 @@ mod tests {
     }
 
     fn press() -> WindowEvent {
-        WindowEvent::MouseInput { device_id: DeviceId::dummy(), state: ElementState::Pressed, button: MouseButton::Left }
+        WindowEvent::MouseInput {
+            device_id: DeviceId::dummy(),
+            state: ElementState::Pressed,
+            button: MouseButton::Left,
+        }
     }
 
     /// The pointers that are down after `events`, and how many stamps the next step gets.
     fn outcome(config: InputConfig, events: &[WindowEvent]) -> (usize, usize) {
-        let (mut input, mut pointers, mut stamps) = (EffectInput::new(), Pointers::default(), Vec::new());
-        let mut surface = Surface { input: &mut input, size: [100, 100], config, is_covered: &|at| at.x > 90.0 };
+        let (mut input, mut pointers, mut stamps) =
+            (EffectInput::new(), Pointers::default(), Vec::new());
+        let mut surface =
+            Surface { input: &mut input, size: [100, 100], config, is_covered: &|at| at.x > 90.0 };
         for event in events {
             pointers.handle(event, &mut surface);
         }
@@ -147,7 +163,12 @@ mod tests {
 
     #[test]
     fn no_finger_sticks_after_a_cancel_or_a_loss_of_focus() {
-        let down = [cursor(5.0), press(), touch(0, TouchPhase::Started, 10.0), touch(1, TouchPhase::Started, 20.0)];
+        let down = [
+            cursor(5.0),
+            press(),
+            touch(0, TouchPhase::Started, 10.0),
+            touch(1, TouchPhase::Started, 20.0),
+        ];
         let after = |event| outcome(PLAIN, &[&down[..], &[event]].concat()).0;
         assert_eq!(after(cursor(6.0)), 3);
         assert_eq!(after(touch(1, TouchPhase::Cancelled, 20.0)), 2);
@@ -162,7 +183,14 @@ mod tests {
 
     #[test]
     fn presses_on_the_panel_or_with_input_off_do_nothing() {
-        let presses = |x| [cursor(x), press(), touch(1, TouchPhase::Started, x + 1.0), touch(1, TouchPhase::Moved, 5.0)];
+        let presses = |x| {
+            [
+                cursor(x),
+                press(),
+                touch(1, TouchPhase::Started, x + 1.0),
+                touch(1, TouchPhase::Moved, 5.0),
+            ]
+        };
         assert_eq!(outcome(PLAIN, &presses(95.0)), (0, 0));
         assert_eq!(outcome(InputConfig { pointer: false, hover: true }, &presses(10.0)), (0, 0));
     }

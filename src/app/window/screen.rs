@@ -82,7 +82,9 @@ impl Screen {
         self.point(|pointers, surface| pointers.handle(&event, surface));
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
-            WindowEvent::Destroyed => anyhow::bail!("the window was destroyed, and its OpenGL context lost"),
+            WindowEvent::Destroyed => {
+                anyhow::bail!("the window was destroyed, and its OpenGL context lost")
+            }
             WindowEvent::RedrawRequested => self.draw(event_loop)?,
             WindowEvent::Resized(size) => {
                 (self.size, self.needs_frame) = (size.into(), true);
@@ -90,9 +92,13 @@ impl Screen {
                 self.pacing.follow_monitor(&self.gl_window.window);
             }
             WindowEvent::Moved(_) => self.pacing.follow_monitor(&self.gl_window.window),
-            WindowEvent::Occluded(is_occluded) => (self.is_occluded, self.needs_frame) = (is_occluded, true),
+            WindowEvent::Occluded(is_occluded) => {
+                (self.is_occluded, self.needs_frame) = (is_occluded, true)
+            }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !self.overlay.wants_keys() => {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if !self.overlay.wants_keys() =>
+            {
                 if let Some(action) = Action::of_key(&event, self.modifiers) {
                     self.act(event_loop, action);
                 }
@@ -111,7 +117,8 @@ impl Screen {
     fn point(&mut self, feed: impl FnOnce(&mut Pointers, &mut Surface) -> bool) {
         let (config, overlay) = (self.session.config().input, &self.overlay);
         let input = self.session.water.effect.input();
-        let mut surface = Surface { input, size: self.size, config, is_covered: &|at| overlay.covers(at) };
+        let mut surface =
+            Surface { input, size: self.size, config, is_covered: &|at| overlay.covers(at) };
         if feed(&mut self.pointers, &mut surface) {
             self.session.last_touch = Some(Instant::now());
             self.needs_frame |= !self.is_paused;
@@ -124,7 +131,8 @@ impl Screen {
         let effect = &session.water.effect;
         match action {
             Action::NextAlgorithm => {
-                let index = effect.algorithms().position(|name| name == effect.settings().algorithm);
+                let index =
+                    effect.algorithms().position(|name| name == effect.settings().algorithm);
                 let next = index.map_or(0, |index| (index + 1) % effect.algorithms().count());
                 self.act(event_loop, Action::Algorithm(next));
             }
@@ -159,11 +167,15 @@ impl Screen {
                 let saved = screenshot::save(&self.gl_window.gl, &mut session.water, self.size);
                 self.tell(saved.map(|path| format!("saved the screenshot {}", path.display())));
             }
-            Action::Fullscreen | Action::Escape if window.fullscreen().is_some() => window.set_fullscreen(None),
+            Action::Fullscreen | Action::Escape if window.fullscreen().is_some() => {
+                window.set_fullscreen(None)
+            }
             Action::Fullscreen => window.set_fullscreen(Some(Fullscreen::Borderless(None))),
             Action::Escape => event_loop.exit(),
             Action::Tweak(key, value) => session.tweak(&key, value),
-            Action::Reset => panel::resets(session).into_iter().for_each(|action| self.act(event_loop, action)),
+            Action::Reset => {
+                panel::resets(session).into_iter().for_each(|action| self.act(event_loop, action))
+            }
             Action::Save => {
                 let saved = session.save();
                 self.tell(saved.map(|path| format!("saved the settings to {}", path.display())));
@@ -179,7 +191,9 @@ impl Screen {
     }
 
     fn is_hidden(&self) -> bool {
-        self.is_occluded || self.size.contains(&0) || self.gl_window.window.is_minimized() == Some(true)
+        self.is_occluded
+            || self.size.contains(&0)
+            || self.gl_window.window.is_minimized() == Some(true)
     }
 
     /// Decides, once the events are in, whether to draw and when to look again.
@@ -191,10 +205,12 @@ impl Screen {
         let water = &mut self.session.water;
         let is_moving = if self.is_paused { water.backdrop.is_fading() } else { !water.is_still() };
         let overlay_due = self.overlay.next_frame();
-        let wants_frame = self.needs_frame || is_moving || overlay_due.is_some_and(|due| due <= now);
+        let wants_frame =
+            self.needs_frame || is_moving || overlay_due.is_some_and(|due| due <= now);
 
         let mut deadline = self.session.next_deadline();
-        let mut wake_by = |time: Instant| deadline = Some(deadline.map_or(time, |other| other.min(time)));
+        let mut wake_by =
+            |time: Instant| deadline = Some(deadline.map_or(time, |other| other.min(time)));
         if wants_frame && now < self.pacing.next_frame {
             wake_by(self.pacing.next_frame);
         } else if wants_frame && !self.is_hidden() {
@@ -245,8 +261,14 @@ impl Screen {
         self.gl_window.present()?;
         actions.into_iter().for_each(|action| self.act(event_loop, action));
 
-        let (algorithm, scene) = (&self.session.config().settings.algorithm, self.session.playlist.current.source.name());
-        let title = format!("oilwave - {algorithm} - {scene}{}", if self.is_paused { " (paused)" } else { "" });
+        let (algorithm, scene) = (
+            &self.session.config().settings.algorithm,
+            self.session.playlist.current.source.name(),
+        );
+        let title = format!(
+            "oilwave - {algorithm} - {scene}{}",
+            if self.is_paused { " (paused)" } else { "" }
+        );
         if title != self.title {
             self.title = title.replace(char::is_control, " ");
             self.gl_window.window.set_title(&self.title);

@@ -23,7 +23,9 @@ pub fn save(gl: &Gl, water: &mut WaterManager, size: Size) -> Result<PathBuf> {
     loop {
         number += 1;
         let name = format!("oilwave-{number:04}.png");
-        if write_new(Path::new(&name), &file).with_context(|| format!("cannot write the screenshot {name}"))? {
+        if write_new(Path::new(&name), &file)
+            .with_context(|| format!("cannot write the screenshot {name}"))?
+        {
             return Ok(std::path::absolute(name)?);
         }
     }

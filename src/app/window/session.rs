@@ -35,9 +35,20 @@ pub struct Start {
 impl Start {
     pub fn new(setup: Setup, scenes: &[PathBuf], wake: Waker) -> Result<Self> {
         let follows_config = scenes.is_empty();
-        let sources = if follows_config { setup.config.scenes.clone() } else { scenes.iter().map(|path| SceneConfig::file(path)).collect() };
-        let tuio = setup.config.tuio.map(|config| Tuio::listen(config, wake.clone())).transpose()?;
-        Ok(Self { playlist: Playlist::new(sources, wake.clone())?, setup, follows_config, tuio, wake })
+        let sources = if follows_config {
+            setup.config.scenes.clone()
+        } else {
+            scenes.iter().map(|path| SceneConfig::file(path)).collect()
+        };
+        let tuio =
+            setup.config.tuio.map(|config| Tuio::listen(config, wake.clone())).transpose()?;
+        Ok(Self {
+            playlist: Playlist::new(sources, wake.clone())?,
+            setup,
+            follows_config,
+            tuio,
+            wake,
+        })
     }
 }
 
@@ -62,12 +73,23 @@ pub struct Session {
 impl Session {
     pub fn new(gl: &Gl, start: Start, surface: Size) -> Result<Self> {
         let Start { mut setup, mut playlist, follows_config, tuio, wake } = start;
-        let loading = Loading { surface, background: setup.config.background, pace: Pace::Live, texture_limit: gl.texture_limit() };
+        let loading = Loading {
+            surface,
+            background: setup.config.background,
+            pace: Pace::Live,
+            texture_limit: gl.texture_limit(),
+        };
         let (mut water, scene_fault) = first_water(gl, &mut setup, &mut playlist, loading)?;
-        if let Some(algorithm) = playlist.current.algorithm.as_ref().filter(|_| !setup.manager.is_overridden("algorithm")) {
+        if let Some(algorithm) = playlist
+            .current
+            .algorithm
+            .as_ref()
+            .filter(|_| !setup.manager.is_overridden("algorithm"))
+        {
             setup.tweak(&mut water, "algorithm", algorithm)?;
         }
-        let watcher = HotReload::new(wake.clone()).inspect_err(|error| say(format_args!("saved files will not be reloaded: {error}")));
+        let watcher = HotReload::new(wake.clone())
+            .inspect_err(|error| say(format_args!("saved files will not be reloaded: {error}")));
         let now = Instant::now();
         let mut session = Self {
             water,
@@ -104,7 +126,10 @@ impl Session {
     pub fn save(&mut self) -> Result<PathBuf> {
         // A scene's own algorithm would win over the saved one at the next start.
         if let SceneConfig { algorithm: Some(_), entry: Some(entry), .. } = self.playlist.current {
-            self.tweak(&format!("scenes.{entry}.algorithm"), self.config().settings.algorithm.clone());
+            self.tweak(
+                &format!("scenes.{entry}.algorithm"),
+                self.config().settings.algorithm.clone(),
+            );
         }
         let path = self.setup.manager.save()?;
         self.watch();
@@ -129,7 +154,8 @@ impl Session {
     }
 
     fn watch(&mut self) {
-        let scenes = self.playlist.list_paths().chain(self.playlist.scene_paths()).map(Path::to_owned);
+        let scenes =
+            self.playlist.list_paths().chain(self.playlist.scene_paths()).map(Path::to_owned);
         if let Some(watcher) = &mut self.watcher {
             watcher.watch(self.setup.paths().chain(scenes));
         }
@@ -149,7 +175,11 @@ impl Session {
             has_changed |= self.take_scene(scene, purpose, outcome);
         }
         if self.next_slide().is_some_and(|due| due <= now) {
-            self.switch(self.playlist.after(None), self.config().slideshow.fade.max(1e-3), self.playlist.scenes.len());
+            self.switch(
+                self.playlist.after(None),
+                self.config().slideshow.fade.max(1e-3),
+                self.playlist.scenes.len(),
+            );
         }
 
         let input = self.water.effect.input();
@@ -169,8 +199,13 @@ impl Session {
 
     fn next_slide(&self) -> Option<Instant> {
         let slideshow = self.config().slideshow;
-        let is_running = slideshow.seconds > 0.0 && self.playlist.pending().is_none() && self.playlist.scenes.len() > 1;
-        is_running.then(|| self.scene_shown + Duration::from_secs_f64(slideshow.seconds.max(slideshow.fade).max(0.05)))
+        let is_running = slideshow.seconds > 0.0
+            && self.playlist.pending().is_none()
+            && self.playlist.scenes.len() > 1;
+        is_running.then(|| {
+            self.scene_shown
+                + Duration::from_secs_f64(slideshow.seconds.max(slideshow.fade).max(0.05))
+        })
     }
 
     fn rain_start(&self) -> Option<Instant> {
@@ -210,7 +245,8 @@ impl Session {
     fn follow_scenes(&mut self) {
         self.playlist.refresh(Some(self.config().scenes.clone()));
         let current = &self.playlist.current;
-        let same_entry = || self.playlist.scenes.iter().position(|scene| scene.entry == current.entry);
+        let same_entry =
+            || self.playlist.scenes.iter().position(|scene| scene.entry == current.entry);
         let index = self.playlist.index_of(current).or_else(same_entry).unwrap_or(0);
         if self.playlist.scenes.get(index) != Some(current) {
             self.switch(index, QUICK_FADE, 0);
@@ -219,7 +255,9 @@ impl Session {
 
     fn follow_tuio(&mut self) {
         let wanted = self.config().tuio;
-        if let Some(old) = self.tuio.take_if(|tuio| Some(tuio.address()) != wanted.map(|config| config.listen)) {
+        if let Some(old) =
+            self.tuio.take_if(|tuio| Some(tuio.address()) != wanted.map(|config| config.listen))
+        {
             old.close(self.water.effect.input());
         }
         match (&mut self.tuio, wanted) {
@@ -232,12 +270,19 @@ impl Session {
         }
     }
 
-    fn take_scene(&mut self, scene: SceneConfig, purpose: Purpose, outcome: Result<Loaded>) -> bool {
+    fn take_scene(
+        &mut self,
+        scene: SceneConfig,
+        purpose: Purpose,
+        outcome: Result<Loaded>,
+    ) -> bool {
         let fade = if let Purpose::Switch { fade, .. } = purpose { fade } else { 0.0 };
         let includes = outcome.as_ref().map(Loaded::includes).unwrap_or_default();
         match (outcome.and_then(|loaded| self.water.show_scene(loaded, fade)), purpose) {
             (Ok(()), _) => {
-                if let Some(algorithm) = scene.algorithm.as_ref().filter(|_| purpose != Purpose::Reload) {
+                if let Some(algorithm) =
+                    scene.algorithm.as_ref().filter(|_| purpose != Purpose::Reload)
+                {
                     self.tweak("algorithm", algorithm);
                 }
                 self.playlist.note_shown(scene, includes);
@@ -263,12 +308,21 @@ impl Session {
 }
 
 /// The water over the first scene that loads.
-fn first_water(gl: &Gl, setup: &mut Setup, playlist: &mut Playlist, loading: Loading) -> Result<(WaterManager, Option<Fault>)> {
+fn first_water(
+    gl: &Gl,
+    setup: &mut Setup,
+    playlist: &mut Playlist,
+    loading: Loading,
+) -> Result<(WaterManager, Option<Fault>)> {
     let mut start = |loaded: &mut dyn FnMut() -> Result<Loaded>| loop {
         let scene = loaded()?;
         let includes = scene.includes();
         match WaterManager::new(gl, &setup.config, &setup.shaders, scene) {
-            Err(error) if shader_error(&error).is_some_and(|error| !includes.contains(&error.file)) => setup.fall_back(error)?,
+            Err(error)
+                if shader_error(&error).is_some_and(|error| !includes.contains(&error.file)) =>
+            {
+                setup.fall_back(error)?
+            }
             outcome => return outcome,
         }
     };
@@ -278,7 +332,9 @@ fn first_water(gl: &Gl, setup: &mut Setup, playlist: &mut Playlist, loading: Loa
             playlist.note_skipped(&scene, &error);
         }
         let mut includes = Vec::new();
-        let outcome = start(&mut || Loaded::read(&scene, loading).inspect(|loaded| includes = loaded.includes()));
+        let outcome = start(&mut || {
+            Loaded::read(&scene, loading).inspect(|loaded| includes = loaded.includes())
+        });
         playlist.note_shown(scene.clone(), includes);
         match outcome {
             Ok(water) => return Ok((water, None)),

@@ -30,7 +30,11 @@ impl Setup {
             Ok(catalog) => (catalog, None),
             Err(error) => (Catalog::new(&Shaders::built_in())?, Some(error)),
         };
-        let config = if error.is_none() { manager.config(&catalog) } else { manager.config_that_fits(&catalog) }?;
+        let config = if error.is_none() {
+            manager.config(&catalog)
+        } else {
+            manager.config_that_fits(&catalog)
+        }?;
         let seen = (manager.text().to_owned(), shaders.clone());
         let mut setup = Self { manager, config, shaders, catalog, seen, fault: None };
         error.map_or(Ok(()), |error| setup.fall_back(error.into()))?;
@@ -39,7 +43,10 @@ impl Setup {
 
     /// Does without the user's shader that `error` blames. Any other error is passed on.
     pub fn fall_back(&mut self, error: anyhow::Error) -> Result<()> {
-        let Some(blamed) = shader_error(&error).filter(|_| self.shaders != Shaders::built_in()) else { return Err(error) };
+        let Some(blamed) = shader_error(&error).filter(|_| self.shaders != Shaders::built_in())
+        else {
+            return Err(error);
+        };
         if !self.shaders.forget(&blamed.file) {
             self.shaders = Shaders::built_in();
         }
@@ -56,12 +63,21 @@ impl Setup {
 
     /// The files and folders to watch.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        let folders = self.config.glsl.iter().flat_map(|glsl| Shaders::subfolders().map(|name| glsl.join(name)));
+        let folders = self
+            .config
+            .glsl
+            .iter()
+            .flat_map(|glsl| Shaders::subfolders().map(|name| glsl.join(name)));
         self.manager.path().map(PathBuf::from).into_iter().chain(folders).chain(self.seen.1.paths())
     }
 
     /// Changes one key, as a key press or a slider does.
-    pub fn tweak(&mut self, water: &mut WaterManager, key: &str, value: impl Into<Value>) -> Result<()> {
+    pub fn tweak(
+        &mut self,
+        water: &mut WaterManager,
+        key: &str,
+        value: impl Into<Value>,
+    ) -> Result<()> {
         let mut manager = self.manager.clone();
         manager.tweak(key, value);
         let config = manager.config_that_fits(&self.catalog)?;
@@ -74,7 +90,9 @@ impl Setup {
     pub fn is_being_saved(&self) -> bool {
         let Ok(manager) = self.manager.reread() else { return true };
         (manager.text().is_empty() && !self.seen.0.is_empty())
-            || manager.shaders().is_ok_and(|shaders| shaders.has_empty_file() && !self.seen.1.has_empty_file())
+            || manager
+                .shaders()
+                .is_ok_and(|shaders| shaders.has_empty_file() && !self.seen.1.has_empty_file())
     }
 
     /// Takes in what has been edited. Whatever is broken stays as it was, and the rest goes ahead.
@@ -82,27 +100,41 @@ impl Setup {
         let edited = self.manager.reread().and_then(|manager| Ok((manager.shaders()?, manager)));
         let (shaders, manager) = match edited {
             Ok((shaders, manager)) => (shaders, Ok(manager)),
-            Err(error) => (self.manager.shaders().unwrap_or_else(|_| self.shaders.clone()), Err(error)),
+            Err(error) => {
+                (self.manager.shaders().unwrap_or_else(|_| self.shaders.clone()), Err(error))
+            }
         };
         let text = manager.as_ref().unwrap_or(&self.manager).text().to_owned();
-        if manager.is_ok() && self.fault.is_none() && (&text, &shaders) == (&self.seen.0, &self.seen.1) {
+        if manager.is_ok()
+            && self.fault.is_none()
+            && (&text, &shaders) == (&self.seen.0, &self.seen.1)
+        {
             return;
         }
         self.seen = (text, shaders.clone());
 
         let error = match manager {
-            Ok(manager) => match self.apply(water, manager.clone(), &shaders, ConfigManager::config) {
-                Ok(()) => return self.fault = None,
-                Err(error) if shader_error(&error).is_some() => {
-                    let _ = self.apply(water, manager, &self.shaders.clone(), ConfigManager::config);
-                    return Fault::report(&mut self.fault, &error);
+            Ok(manager) => {
+                match self.apply(water, manager.clone(), &shaders, ConfigManager::config) {
+                    Ok(()) => return self.fault = None,
+                    Err(error) if shader_error(&error).is_some() => {
+                        let _ = self.apply(
+                            water,
+                            manager,
+                            &self.shaders.clone(),
+                            ConfigManager::config,
+                        );
+                        return Fault::report(&mut self.fault, &error);
+                    }
+                    Err(error) => error,
                 }
-                Err(error) => error,
-            },
+            }
             Err(error) => error,
         };
         if shaders != self.shaders {
-            let _ = self.apply(water, self.manager.clone(), &shaders, |manager, catalog| manager.config_that_fits(catalog));
+            let _ = self.apply(water, self.manager.clone(), &shaders, |manager, catalog| {
+                manager.config_that_fits(catalog)
+            });
         }
         Fault::report(&mut self.fault, &error);
     }
@@ -117,7 +149,8 @@ impl Setup {
         let catalog = Catalog::new(shaders)?;
         let config = read(&mut manager, &catalog)?;
         water.configure(&config, (*shaders != self.shaders).then_some(shaders))?;
-        (self.manager, self.config, self.shaders, self.catalog) = (manager, config, shaders.clone(), catalog);
+        (self.manager, self.config, self.shaders, self.catalog) =
+            (manager, config, shaders.clone(), catalog);
         Ok(())
     }
 }

@@ -19,29 +19,49 @@ fn resident_kilobytes() -> u64 {
 #[test]
 #[ignore = "measures the whole process, so scripts/test runs it alone"]
 fn a_long_run_keeps_memory_objects_and_handles_flat() {
-    let rounds = std::env::var("OILWAVE_SOAK").map_or(48_000, |steps| steps.parse().unwrap()) / STEPS_PER_ROUND;
+    let rounds = std::env::var("OILWAVE_SOAK").map_or(48_000, |steps| steps.parse().unwrap())
+        / STEPS_PER_ROUND;
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     let config = |round: u64| {
         let scenes = r#"[{source="a.png", mask="a.png"}, {source="b.glsl", algorithm="toy"}, {source="c.mp4", algorithm="water"}]"#;
-        format!("glsl='.'\nseed={round}\nresolution.cells=36\nrain.rate=3\ntuio.listen=0\nscenes={scenes}")
+        format!(
+            "glsl='.'\nseed={round}\nresolution.cells=36\nrain.rate=3\ntuio.listen=0\nscenes={scenes}"
+        )
     };
     write("config.toml", &config(0));
     write("b.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(fract(iTime)); }");
-    image::GrayImage::from_fn(64, 36, |x, _| [if x < 4 { 0 } else { 200 }].into()).save(folder.path().join("a.png")).unwrap();
+    image::GrayImage::from_fn(64, 36, |x, _| [if x < 4 { 0 } else { 200 }].into())
+        .save(folder.path().join("a.png"))
+        .unwrap();
     let mut ffmpeg = crate::app::ffmpeg::command("ffmpeg");
-    assert!(ffmpeg.args(["-f", "lavfi", "-i", "testsrc=s=64x36:d=1", "c.mp4"]).current_dir(&folder).status().unwrap().success());
+    assert!(
+        ffmpeg
+            .args(["-f", "lavfi", "-i", "testsrc=s=64x36:d=1", "c.mp4"])
+            .current_dir(&folder)
+            .status()
+            .unwrap()
+            .success()
+    );
 
     let context = Headless::new().unwrap();
     let gl = context.gl();
-    let setup = Setup::new(&Options { config: Some(folder.path().join("config.toml")), ..Options::default() }).unwrap();
-    let mut session = Session::new(gl, Start::new(setup, &[], Arc::new(|| {})).unwrap(), [64, 36]).unwrap();
+    let setup = Setup::new(&Options {
+        config: Some(folder.path().join("config.toml")),
+        ..Options::default()
+    })
+    .unwrap();
+    let mut session =
+        Session::new(gl, Start::new(setup, &[], Arc::new(|| {})).unwrap(), [64, 36]).unwrap();
     let mut random = fastrand::Rng::with_seed(1);
     let mut samples = Vec::new();
     for round in 1..=rounds {
         let size = [random.u32(48..96), random.u32(36..64)];
         let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8).unwrap();
-        write("surface.frag", &format!("{}const int ROUND = {round};", include_str!("../../../glsl/surface.frag")));
+        write(
+            "surface.frag",
+            &format!("{}const int ROUND = {round};", include_str!("../../../glsl/surface.frag")),
+        );
         write("config.toml", &config(round));
         session.choose_scene(round as usize % 3);
         let start = Instant::now();
@@ -65,7 +85,10 @@ fn a_long_run_keeps_memory_objects_and_handles_flat() {
             let frame = start.elapsed() / STEPS_PER_ROUND as u32;
             let handles = std::fs::read_dir("/proc/self/fd").unwrap().count();
             let sample = (resident_kilobytes(), gl.count_objects(), handles);
-            println!("step {}: {sample:?} (kB, GL objects, file handles), {frame:.0?} a frame", round * STEPS_PER_ROUND);
+            println!(
+                "step {}: {sample:?} (kB, GL objects, file handles), {frame:.0?} a frame",
+                round * STEPS_PER_ROUND
+            );
             samples.push(sample);
         }
     }

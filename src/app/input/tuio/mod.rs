@@ -37,7 +37,10 @@ impl TuioConfig {
     /// Axes are swapped first, so the flips are along the surface's own axes.
     fn place(&self, [x, y]: Position) -> Position {
         let sensed = if self.swap_axes { [y, x] } else { [x, y] };
-        [0, 1].map(|i| self.area[i] + self.area[i + 2] * if self.flips[i] { 1.0 - sensed[i] } else { sensed[i] })
+        [0, 1].map(|i| {
+            self.area[i]
+                + self.area[i + 2] * if self.flips[i] { 1.0 - sensed[i] } else { sensed[i] }
+        })
     }
 }
 
@@ -65,7 +68,10 @@ impl Tuio {
             format!("cannot listen for TUIO on {} (stop the program that has the port, or change tuio.listen)", config.listen)
         })?;
         socket.set_read_timeout(Some(TICK))?;
-        let shared = Arc::new(Shared { tracker: Mutex::new(Tracker::new(config.timeout)), is_wanted: true.into() });
+        let shared = Arc::new(Shared {
+            tracker: Mutex::new(Tracker::new(config.timeout)),
+            is_wanted: true.into(),
+        });
         let theirs = Arc::clone(&shared);
         let thread = std::thread::spawn(move || receive(&socket, &theirs, &wake));
         Ok(Self { config, shared, thread: Some(thread) })
@@ -113,7 +119,8 @@ fn receive(socket: &UdpSocket, shared: &Shared, wake: &Waker) {
         let mut tracker = shared.tracker();
         let (had_news, now) = (tracker.has_news(), Instant::now());
         tracker.expire(now);
-        let outcome = received.map(|(length, from)| (from, tracker.receive(&packet[..length], from, now)));
+        let outcome =
+            received.map(|(length, from)| (from, tracker.receive(&packet[..length], from, now)));
         let should_wake = !had_news && tracker.has_news();
         drop(tracker);
         if should_wake {
@@ -121,9 +128,13 @@ fn receive(socket: &UdpSocket, shared: &Shared, wake: &Waker) {
         }
         match outcome {
             Ok((from, Err(why))) if !std::mem::replace(&mut has_complained, true) => {
-                say(format_args!("dropped TUIO data from {from}: {why}; any more is dropped silently"));
+                say(format_args!(
+                    "dropped TUIO data from {from}: {why}; any more is dropped silently"
+                ));
             }
-            Err(error) if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => std::thread::sleep(TICK),
+            Err(error) if !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                std::thread::sleep(TICK)
+            }
             _ => {}
         }
     }

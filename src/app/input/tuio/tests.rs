@@ -9,18 +9,28 @@ use super::tracker::{MAX_CONTACTS, MAX_SENDERS, Tracker};
 use crate::shader::tests::cases;
 
 fn message(profile: &str, verb: &str, arguments: impl IntoIterator<Item = OscType>) -> OscPacket {
-    OscPacket::Message(OscMessage { addr: format!("/tuio/{profile}"), args: [verb.into()].into_iter().chain(arguments).collect() })
+    OscPacket::Message(OscMessage {
+        addr: format!("/tuio/{profile}"),
+        args: [verb.into()].into_iter().chain(arguments).collect(),
+    })
 }
 
 fn bundle(content: Vec<OscPacket>) -> Vec<u8> {
-    rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content })).unwrap()
+    rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content }))
+        .unwrap()
 }
 
 /// A frame in which the ids `moved` are at the x given.
 fn frame(alive: &[i32], moved: &[(i32, f32)], number: i32) -> Vec<OscPacket> {
-    let set = |&(id, x): &(i32, f32)| message("2Dcur", "set", [id.into(), x.into(), 0.5_f32.into(), 0.0_f32.into()]);
+    let set = |&(id, x): &(i32, f32)| {
+        message("2Dcur", "set", [id.into(), x.into(), 0.5_f32.into(), 0.0_f32.into()])
+    };
     let alive = message("2Dcur", "alive", alive.iter().map(|&id| id.into()));
-    [alive].into_iter().chain(moved.iter().map(set)).chain([message("2Dcur", "fseq", [number.into()])]).collect()
+    [alive]
+        .into_iter()
+        .chain(moved.iter().map(set))
+        .chain([message("2Dcur", "fseq", [number.into()])])
+        .collect()
 }
 
 /// A tracker, and what it has told the window.
@@ -72,13 +82,18 @@ fn changes_wait_for_the_end_of_their_frame_and_other_profiles_say_nothing() {
     let end = messages.split_off(2);
     assert_eq!(wall.send(1, messages), [0.0; 0]);
     assert_eq!(wall.send(1, end), [0.1]);
-    assert_eq!(wall.send(1, vec![message("2Dobj", "alive", []), message("2Dobj", "fseq", [2.into()])]), [0.1]);
+    assert_eq!(
+        wall.send(1, vec![message("2Dobj", "alive", []), message("2Dobj", "fseq", [2.into()])]),
+        [0.1]
+    );
 }
 
 #[test]
 fn senders_are_counted_apart_and_a_vanished_one_is_lifted() {
     let mut wall = Wall::new();
-    let named = |name: &str, x| [vec![message("2Dcur", "source", [name.into()])], frame(&[1], &[(1, x)], 5)].concat();
+    let named = |name: &str, x| {
+        [vec![message("2Dcur", "source", [name.into()])], frame(&[1], &[(1, x)], 5)].concat()
+    };
     wall.send(1, frame(&[1], &[(1, 0.1)], 50));
     wall.now += Duration::from_secs(2);
     wall.send(2, frame(&[1], &[(1, 0.2)], 10));
@@ -111,16 +126,26 @@ fn floods_and_deep_nesting_are_dropped_within_the_limits() {
         nested = [&bundle(Vec::new())[..], &(nested.len() as u32).to_be_bytes(), &nested].concat();
     }
     let arrays = format!("/a\0\0,{}{}\0\0\0", "[".repeat(30_000), "]".repeat(30_000));
-    for packet in [&nested, arrays.as_bytes(), b"", b"GET / HTTP/1.1", &bundle(frame(&[1], &[(1, f32::NAN)], 1))] {
+    for packet in [
+        &nested,
+        arrays.as_bytes(),
+        b"",
+        b"GET / HTTP/1.1",
+        &bundle(frame(&[1], &[(1, f32::NAN)], 1)),
+    ] {
         assert!(wall.hear(1, packet).is_err());
     }
     for round in 0..100 {
         let ids: Vec<_> = (round * 900..(round + 1) * 900).collect();
-        let _ = wall.hear(round as u16 % 3, &bundle(frame(&ids, &ids.iter().map(|&id| (id, 0.5)).collect::<Vec<_>>(), -1)));
+        let _ = wall.hear(
+            round as u16 % 3,
+            &bundle(frame(&ids, &ids.iter().map(|&id| (id, 0.5)).collect::<Vec<_>>(), -1)),
+        );
         assert!(wall.tracker.count() <= MAX_CONTACTS);
     }
     let mut wall = Wall::new();
-    let heard = (0..1000).filter(|&port| wall.hear(port, &bundle(frame(&[1], &[(1, 0.5)], 1))).is_ok());
+    let heard =
+        (0..1000).filter(|&port| wall.hear(port, &bundle(frame(&[1], &[(1, 0.5)], 1))).is_ok());
     assert_eq!(heard.count(), MAX_SENDERS);
 }
 
@@ -130,15 +155,20 @@ fn whatever_came_before_a_clean_frame_puts_things_right() {
         let (mut wall, mut random) = (Wall::new(), fastrand::Rng::with_seed(seed));
         for _ in 0..8 {
             let ids: Vec<_> = (0..random.u8(..5)).map(|_| random.i32(..) % 4).collect();
-            let moved: Vec<_> = ids.iter().map(|&id| (id, f32::from_bits(random.u32(..)))).collect();
-            let mut messages = frame(&ids, &moved, [i32::MIN, i32::MAX, random.i32(-2..200)][random.usize(..3)]);
+            let moved: Vec<_> =
+                ids.iter().map(|&id| (id, f32::from_bits(random.u32(..)))).collect();
+            let mut messages =
+                frame(&ids, &moved, [i32::MIN, i32::MAX, random.i32(-2..200)][random.usize(..3)]);
             random.shuffle(&mut messages);
             let mut packet = bundle(messages);
             for _ in 0..random.u8(..3) {
                 let index = random.usize(..packet.len());
                 packet[index] = random.u8(..);
             }
-            let _ = wall.hear(random.u16(..2), &packet[..packet.len() - random.usize(..2) * random.usize(..16)]);
+            let _ = wall.hear(
+                random.u16(..2),
+                &packet[..packet.len() - random.usize(..2) * random.usize(..16)],
+            );
             assert!(wall.touches().iter().all(|x| x.is_finite()), "seed {seed}");
         }
         wall.send(0, frame(&[], &[], 0));
@@ -148,7 +178,20 @@ fn whatever_came_before_a_clean_frame_puts_things_right() {
 
 #[test]
 fn the_sensor_maps_onto_its_rectangle() {
-    let config = TuioConfig { listen: ([127, 0, 0, 1], 0).into(), area: [0.5, 0.25, 0.5, 0.5], flips: [false; 2], swap_axes: false, timeout: 0.0 };
-    let variants = [config, TuioConfig { flips: [true, false], ..config }, TuioConfig { flips: [false, true], swap_axes: true, ..config }];
-    assert_eq!(variants.map(|config| config.place([0.25, 1.0])), [[0.625, 0.75], [0.875, 0.75], [1.0, 0.625]]);
+    let config = TuioConfig {
+        listen: ([127, 0, 0, 1], 0).into(),
+        area: [0.5, 0.25, 0.5, 0.5],
+        flips: [false; 2],
+        swap_axes: false,
+        timeout: 0.0,
+    };
+    let variants = [
+        config,
+        TuioConfig { flips: [true, false], ..config },
+        TuioConfig { flips: [false, true], swap_axes: true, ..config },
+    ];
+    assert_eq!(
+        variants.map(|config| config.place([0.25, 1.0])),
+        [[0.625, 0.75], [0.875, 0.75], [1.0, 0.625]]
+    );
 }

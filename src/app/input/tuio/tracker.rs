@@ -97,7 +97,8 @@ impl Tracker {
 
     pub fn receive(&mut self, packet: &[u8], from: SocketAddr, now: Instant) -> Outcome {
         // The decoder recurses into bundles, and dropping its arrays recurses too.
-        let count = |mark: &[u8]| packet.windows(mark.len()).filter(|window| *window == mark).count();
+        let count =
+            |mark: &[u8]| packet.windows(mark.len()).filter(|window| *window == mark).count();
         if count(b"#bundle\0") > MAX_BUNDLES || count(b"[").min(count(b"]")) > MAX_ARRAYS {
             return Err("it nests too deeply");
         }
@@ -107,12 +108,16 @@ impl Tracker {
         while let Some(packet) = waiting.pop() {
             match packet {
                 OscPacket::Bundle(bundle) => waiting.extend(bundle.content.into_iter().rev()),
-                OscPacket::Message(message) if message.addr == "/tuio/2Dcur" => match &message.args[..] {
+                OscPacket::Message(message) if message.addr == "/tuio/2Dcur" => match &message.args
+                    [..]
+                {
                     [OscType::String(verb), OscType::String(name)] if verb == "source" => {
                         // A named sender is the same one when it comes back on another port.
                         sender = (SocketAddr::new(from.ip(), 0), name.chars().take(256).collect());
                     }
-                    [OscType::String(verb), arguments @ ..] => outcome = outcome.and(self.obey(&sender, verb, arguments, now)),
+                    [OscType::String(verb), arguments @ ..] => {
+                        outcome = outcome.and(self.obey(&sender, verb, arguments, now))
+                    }
                     _ => outcome = Err("a message is malformed"),
                 },
                 OscPacket::Message(_) => {}
@@ -121,7 +126,13 @@ impl Tracker {
         outcome
     }
 
-    fn obey(&mut self, key: &(SocketAddr, String), verb: &str, arguments: &[OscType], now: Instant) -> Outcome {
+    fn obey(
+        &mut self,
+        key: &(SocketAddr, String),
+        verb: &str,
+        arguments: &[OscType],
+        now: Instant,
+    ) -> Outcome {
         if !self.senders.contains_key(key) {
             if self.senders.len() == MAX_SENDERS {
                 self.forget(|sender| sender.contacts.is_empty());
@@ -131,7 +142,12 @@ impl Tracker {
             }
         }
         let mut room = MAX_CONTACTS.saturating_sub(self.count());
-        let new = || Sender { last_heard: now, last_frame: 0, pending: Frame::default(), contacts: BTreeMap::new() };
+        let new = || Sender {
+            last_heard: now,
+            last_frame: 0,
+            pending: Frame::default(),
+            contacts: BTreeMap::new(),
+        };
         let sender = self.senders.entry(key.clone()).or_insert_with(new);
         sender.last_heard = now;
         match (verb, arguments) {
@@ -140,14 +156,16 @@ impl Tracker {
                 sender.pending.alive = Some(ids.iter().filter_map(|id| id.clone().int()).collect());
             }
             ("set", [OscType::Int(id), x, y, ..]) => {
-                let position = coordinate(x).zip(coordinate(y)).ok_or("a position is not a number")?;
+                let position =
+                    coordinate(x).zip(coordinate(y)).ok_or("a position is not a number")?;
                 if sender.pending.moved.len() >= MAX_CONTACTS {
                     return Err("there are more than 1024 contacts");
                 }
                 sender.pending.moved.insert(*id, position.into());
             }
             ("fseq", [OscType::Int(number), ..]) => {
-                let (Frame { alive, moved }, number) = (std::mem::take(&mut sender.pending), i64::from(*number));
+                let (Frame { alive, moved }, number) =
+                    (std::mem::take(&mut sender.pending), i64::from(*number));
                 if number > 0 {
                     if (1..=LATE).contains(&(sender.last_frame - number)) {
                         return Ok(());
@@ -155,7 +173,12 @@ impl Tracker {
                     sender.last_frame = number;
                 }
                 let is_alive = |id: &i32| alive.as_ref().is_none_or(|alive| alive.contains(id));
-                self.lifted.extend(sender.contacts.extract_if(.., |id, _| !is_alive(id)).map(|(_, contact)| contact));
+                self.lifted.extend(
+                    sender
+                        .contacts
+                        .extract_if(.., |id, _| !is_alive(id))
+                        .map(|(_, contact)| contact),
+                );
                 self.has_news |= !self.lifted.is_empty();
                 let mut outcome = Ok(());
                 for (id, position) in moved.into_iter().filter(|(id, _)| is_alive(id)) {

@@ -1,0 +1,89 @@
+//! The panel, the key help and screenshots.
+
+use crate::common::*;
+use crate::desktop::*;
+
+const SAVE: [u32; 2] = [40, 31];
+const RESET: [u32; 2] = [120, 31];
+/// On the slider of a show shader's only parameter, under classic's five.
+const SLIDER: [u32; 2] = [110, 380];
+const CORNER: (u32, u32) = (790, 590);
+
+fn open_panel(desktop: &mut Desktop) {
+    desktop.open("--set window.size=800x600");
+    let closed = desktop.pixels();
+    desktop.xdotool("key p");
+    desktop.expect("the panel shows", |pixels| pixels[(15, 100)] != closed[(15, 100)]);
+}
+
+#[test]
+fn a_new_parameters_slider_changes_the_picture_and_save_survives_a_restart() {
+    let mut desktop = Desktop::new();
+    desktop.configure("# my notes\nspeed = 1.0 # as it was");
+    open_panel(&mut desktop);
+    let shader = "#version 330 core\n#pragma parameter red \"Red\" 0 0 1 0.2\nout vec4 c;\nvoid main() { c = vec4(red, 1, 0, 1); }";
+    desktop.save_by_rename("glsl/water_wave_show.frag", shader);
+    desktop.expect("the shader is in use", |pixels| pixels[CORNER].0 == [0, 255, 0]);
+    desktop.click(SLIDER);
+    desktop.expect("the slider works", |pixels| pixels[CORNER].0 == [204, 255, 0]);
+    desktop.xdotool("key a");
+    let before = String::from_utf8(desktop.folder.read("config/oilwave.toml")).unwrap();
+    desktop.click(SAVE);
+    desktop.expect_log("saved the settings to config/oilwave.toml");
+    assert_eq!(
+        String::from_utf8(desktop.folder.read("config/oilwave.toml")).unwrap(),
+        before + "algorithm = \"toy\"\n\n[show]\nred = 0.8\n"
+    );
+    desktop.xdotool("key Escape");
+    assert_eq!(desktop.program().code(), Some(0));
+
+    open_panel(&mut desktop);
+    desktop.expect_title("toy");
+    assert_eq!(desktop.pixels()[CORNER].0, [204, 255, 0]);
+    desktop.click(RESET);
+    desktop.expect("the default is back", |pixels| pixels[CORNER].0 == [0, 255, 0]);
+}
+
+#[test]
+fn with_no_config_save_makes_one_and_says_where() {
+    let mut desktop = Desktop::new();
+    std::fs::remove_dir_all(desktop.folder.path("config")).unwrap();
+    open_panel(&mut desktop);
+    desktop.xdotool("key 3");
+    desktop.click(SAVE);
+    desktop.expect_log("saved the settings to config/oilwave.toml");
+    assert_eq!(desktop.folder.read("config/oilwave.toml"), b"algorithm = \"water\"\n");
+}
+
+#[test]
+fn clicks_on_the_panel_make_no_ripples_and_screenshots_hold_the_water_alone() {
+    let mut desktop = Desktop::new();
+    desktop.folder.write("oilwave-0001.png", "older");
+    open_panel(&mut desktop);
+    desktop.xdotool("mousemove --window WINDOW 14 100 mousedown 1 sleep 0.1 mousemove --window WINDOW 600 100 sleep 0.1 mouseup 1 key F1");
+    desktop.expect("the help shows", |pixels| pixels[(500, 300)].0 != BLUE);
+    desktop.xdotool("key s");
+    desktop.expect_log("oilwave-0002.png");
+    assert!(
+        desktop.folder.picture("oilwave-0002.png") == plain([800, 600], BLUE)
+            && desktop.folder.read("oilwave-0001.png") == b"older"
+    );
+    desktop.expect_sleep();
+    desktop.xdotool("mousemove --window WINDOW 740 60 mousedown 1");
+    desktop.expect("a press beside it ripples", |pixels| ripples(pixels, [740, 60], BLUE));
+}
+
+#[test]
+fn at_scale_two_the_water_is_still_under_the_pointer() {
+    let mut desktop = Desktop::new();
+    desktop.open_with(
+        desktop.oilwave("--set window.size=900x600").env("WINIT_X11_SCALE_FACTOR", "2"),
+        "^oilwave -",
+    );
+    desktop.xdotool("key p");
+    desktop.expect("the panel is twice as wide", |pixels| {
+        pixels[(650, 100)].0 != BLUE && pixels[(700, 100)].0 == BLUE
+    });
+    desktop.xdotool("mousemove --window WINDOW 800 400 mousedown 1");
+    desktop.expect("the press shows", |pixels| ripples(pixels, [800, 400], BLUE));
+}
