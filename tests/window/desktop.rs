@@ -92,21 +92,21 @@ impl Desktop {
     pub fn start_window_manager(&mut self) {
         self.start(
             &mut self
-                .command("openbox", "--startup")
+                .command("openbox", "--sm-disable --startup")
                 .arg("touch managed")
                 .env("HOME", self.folder.path("")),
         );
         wait_until("openbox runs", || self.folder.path("managed").exists());
     }
 
-    /// Starts `command`, and waits for a window whose title matches.
+    /// Starts `command`, and waits for a window whose title or class matches.
     pub fn open_with(&mut self, command: &mut Command, title: &str) {
         self.start(command);
         let mut found = Vec::new();
         wait_until("the window opens", || {
             assert!(self.program().0.try_wait().unwrap().is_none(), "{}", self.log());
             found = self
-                .command("xdotool", "search --onlyvisible --name")
+                .command("xdotool", "search --onlyvisible --name --class")
                 .arg(title)
                 .output()
                 .unwrap()

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use egui_glow::EguiGlow;
 use winit::dpi::PhysicalPosition;
-use winit::event::WindowEvent;
+use winit::event::{TouchPhase, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
@@ -30,6 +30,9 @@ pub struct Overlay {
     panel_area: Option<egui::Rect>,
     /// The cursor's last move while the panel was hidden, for when it opens under the cursor.
     last_move: Option<WindowEvent>,
+    /// `Some` from a press until the next frame, holding the events that came after it.
+    /// A slider would miss a tap whose release it saw in the same frame.
+    held_back: Option<Vec<WindowEvent>>,
     wants_repaint: bool,
     frame_ms: f32,
 }
@@ -51,7 +54,14 @@ impl Overlay {
             {
                 false
             }
-            (Some(egui), _) if self.shows_panel => egui.on_window_event(window, event).repaint,
+            (Some(egui), _) if self.shows_panel => {
+                if let Some(held_back) = &mut self.held_back {
+                    held_back.push(event.clone());
+                    return true;
+                }
+                self.held_back = is_press(event).then(Vec::new);
+                egui.on_window_event(window, event).repaint
+            }
             (_, WindowEvent::CursorMoved { .. }) => {
                 self.last_move = Some(event.clone());
                 false
@@ -138,7 +148,18 @@ impl Overlay {
         });
         egui.paint(window);
         self.wants_repaint = egui.egui_ctx.has_requested_repaint();
+        for event in self.held_back.take().into_iter().flatten() {
+            self.wants_repaint |= self.handle(window, &event);
+        }
         actions
+    }
+}
+
+fn is_press(event: &WindowEvent) -> bool {
+    match event {
+        WindowEvent::MouseInput { state, .. } => state.is_pressed(),
+        WindowEvent::Touch(touch) => touch.phase == TouchPhase::Started,
+        _ => false,
     }
 }
 
