@@ -104,7 +104,7 @@ fn the_window_sleeps_when_calm_or_minimised_and_wakes_again() {
 
     desktop.xdotool("key r windowminimize --sync WINDOW");
     desktop.expect_sleep();
-    desktop.xdotool("windowactivate --sync WINDOW");
+    desktop.xdotool("windowactivate --sync WINDOW sleep 1");
     let restored = desktop.pixels();
     desktop.expect("it rains again", |pixels| *pixels != restored);
     desktop.xdotool("key F11");
@@ -152,7 +152,8 @@ fn the_window_opens_on_wayland_and_says_that_it_cannot_be_placed() {
     desktop.start(oilwave.env("XDG_RUNTIME_DIR", &runtime).env("WAYLAND_DISPLAY", "way"));
     desktop.expect("the scene shows", |pixels| pixels[(320, 240)].0 == BLUE);
     desktop.expect_log("Wayland does not let a program place its window");
-    desktop.xdotool("mousemove --window WINDOW 310 240");
+    // Weston learns where the pointer is only as it comes in.
+    desktop.xdotool("mousemove 900 700 sleep 0.1 mousemove 310 240 sleep 0.1");
     desktop.click([320, 240]);
     desktop.expect("the click shows", |pixels| ripples(pixels, [330, 230], BLUE));
     desktop.xdotool("key Escape");
