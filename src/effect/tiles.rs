@@ -98,7 +98,8 @@ impl Tiles {
                     None => rects.push(rect),
                 }
             }
-            for index in open..rects.len() {
+            let were_open = open..rects.len();
+            for index in were_open {
                 if rects[index].max[1] != corner(0, row + 1)[1] {
                     rects.swap(index, open);
                     open += 1;

@@ -10,5 +10,7 @@ pub mod tests;
 
 pub use catalog::Catalog;
 pub use expand::{Expanded, Pass};
-pub use files::{Shaders, read_text};
+pub use files::Shaders;
+#[cfg(feature = "app")]
+pub use files::read_text;
 pub use parameter::Parameter;

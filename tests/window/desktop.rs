@@ -91,8 +91,7 @@ impl Desktop {
 
     pub fn start_window_manager(&mut self) {
         self.start(
-            &mut self
-                .command("openbox", "--sm-disable --startup")
+            self.command("openbox", "--sm-disable --startup")
                 .arg("touch managed")
                 .env("HOME", self.folder.path("")),
         );

@@ -54,7 +54,10 @@ fn convert_to_srgb(picture: &mut RgbaImage, profile: &[u8]) -> Option<()> {
             Default::default(),
         )
         .ok()?;
-    let convert = |pixels: &mut [u8]| transform.transform(&pixels.to_vec(), pixels).ok();
+    let convert = |pixels: &mut [u8]| {
+        let original = pixels.to_vec();
+        transform.transform(&original, pixels).ok()
+    };
 
     // Many files carry sRGB's own profile; rounding must not change those.
     let probe =
