@@ -87,7 +87,7 @@ impl Gl {
     }
 
     /// How many textures, framebuffers, buffers and programs there are.
-    #[cfg(test)]
+    #[cfg(all(test, target_os = "linux"))]
     pub fn count_objects(&self) -> usize {
         let (api, names) = (self.api(), (1..200_000).filter_map(std::num::NonZeroU32::new));
         // SAFETY: the context is current, and any name may be asked about.

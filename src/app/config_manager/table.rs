@@ -101,7 +101,11 @@ impl<'a> Table<'a> {
         let Some(item) = self.item(name) else { return Ok(None) };
         item.as_value().and_then(T::from_toml).map(Some).ok_or_else(|| {
             let has_comma = has_decimal_comma(&item.to_string());
-            let advice = if has_comma { COMMA_ADVICE } else { "" };
+            let advice = match (has_comma, item.is_str()) {
+                (true, _) => COMMA_ADVICE,
+                (false, true) => ", with no quotes",
+                (false, false) => "",
+            };
             self.problem(name, format!("it must be {}{advice}", T::form()))
         })
     }
