@@ -28,8 +28,10 @@ impl Clock {
     /// Lets `elapsed` seconds pass, and returns how many steps fall due.
     pub fn advance(&mut self, elapsed: f64, speed: f64) -> u32 {
         self.shown += elapsed;
-        let mut owed = elapsed * speed * STEPS_PER_SECOND - self.ahead;
-        if (owed - owed.round()).abs() < SNAP {
+        let passed = elapsed * speed * STEPS_PER_SECOND;
+        let mut owed = passed - self.ahead;
+        // In extreme slow motion, a whole frame is less than `SNAP`.
+        if (owed - owed.round()).abs() < SNAP.min(passed / 100.0) {
             owed = owed.round();
         }
         let steps = owed.ceil().max(0.0);
@@ -79,6 +81,12 @@ mod tests {
         let mut clock = Clock::default();
         let frames = [(); 5].map(|()| (clock.advance(1.0 / 60.0, 0.25), clock.blend()));
         assert_eq!(frames, [(1, 0.25), (0, 0.5), (0, 0.75), (0, 1.0), (1, 0.25)]);
+    }
+
+    #[test]
+    fn the_slowest_motion_still_moves() {
+        let mut clock = Clock::default();
+        assert_eq!((0..20_000).map(|_| clock.advance(0.001, 0.001)).sum::<u32>(), 2);
     }
 
     #[test]

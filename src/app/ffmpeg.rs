@@ -62,8 +62,8 @@ impl Process {
         Ok(Self { child, program, log })
     }
 
-    /// Waits for its end, and gives its own reason if it failed.
-    pub fn wait(&mut self) -> Result<()> {
+    /// Waits for its end, and gives its last complaints, which are the error if it failed.
+    pub fn wait(&mut self) -> Result<String> {
         let status = self.child.wait()?;
         let log = self.log.take().and_then(|log| log.join().ok()).unwrap_or_default();
         // Before version 6, ffmpeg ends with status 0 when it cannot finish the file.
@@ -71,7 +71,7 @@ impl Process {
             .iter()
             .any(|fault| log.contains(fault));
         ensure!(status.success() && is_whole, "{} failed ({status}): {log}", self.program);
-        Ok(())
+        Ok(log)
     }
 }
 

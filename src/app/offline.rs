@@ -36,7 +36,10 @@ impl Plan {
         {
             config.settings.algorithm = algorithm;
         }
-        let content = Content::read(&scene.source, config.background)?;
+        let mut content = Content::read(&scene.source, config.background)?;
+        if let Content::Video(facts) = &mut content {
+            facts.measure()?;
+        }
         let inputs =
             scene.paths().chain(manager.path()).map(PathBuf::from).chain(shaders.paths()).collect();
         let size = take

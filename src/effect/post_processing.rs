@@ -37,6 +37,8 @@ pub struct OilWavePostProcessing {
     stamps: Vec<Stamp>,
     clock: Clock,
     shows_heights: bool,
+    /// The last frame drawn showed flat water, with the present look.
+    drew_flat: bool,
 }
 
 #[allow(unsafe_code)]
@@ -83,19 +85,20 @@ impl OilWavePostProcessing {
             stamps: Vec::new(),
             clock: Clock::default(),
             shows_heights: false,
+            drew_flat: false,
         })
     }
 
     /// Moves the water on by `elapsed` seconds, and draws `source` through it onto `target`.
     ///
-    /// A time that is negative or NaN counts as 0, and an empty target does nothing.
+    /// A time that is negative or not finite counts as 0, and an empty target does nothing.
     pub fn frame(&mut self, source: Source, target: Target, elapsed: f64) -> Result<(), Error> {
         let gl = self.gl.enter();
         self.run(
             &gl,
             Some((source, target)),
             target.size,
-            elapsed.clamp(0.0, Self::LONGEST_FRAME),
+            at_most(elapsed, Self::LONGEST_FRAME),
             |_, _| {},
         )
     }
@@ -112,7 +115,7 @@ impl OilWavePostProcessing {
         feed: impl FnMut(Step, &mut EffectInput),
     ) -> Result<(), Error> {
         let gl = self.gl.enter();
-        self.run(&gl, None, size, elapsed.clamp(0.0, Self::LONGEST_ADVANCE), feed)
+        self.run(&gl, None, size, at_most(elapsed, Self::LONGEST_ADVANCE), feed)
     }
 
     fn run(
@@ -152,7 +155,7 @@ impl OilWavePostProcessing {
         let extent = extent(water.field.size());
         input.brush = Brush { splash: settings.splash, wake: settings.wake, width, extent };
         water.bind_shore(gl);
-        let elapsed = if elapsed.is_nan() { 0.0 } else { elapsed };
+
         for steps_left in (1..=clock.advance(elapsed, settings.speed)).rev() {
             let step = clock.step(settings.speed);
             feed(step, input);
@@ -161,6 +164,7 @@ impl OilWavePostProcessing {
         }
 
         let Some((source, facts, target)) = frame else { return Ok(()) };
+        self.drew_flat = water.is_flat();
         show.draw(
             gl,
             programs,
@@ -226,7 +230,7 @@ impl OilWavePostProcessing {
         if let Some(catalog) = catalog {
             self.catalog = catalog;
         }
-        (self.programs, self.settings) = (programs, settings);
+        (self.programs, self.settings, self.drew_flat) = (programs, settings, false);
         Ok(())
     }
 
@@ -242,6 +246,7 @@ impl OilWavePostProcessing {
 
     /// Draws the height field in place of the picture, or stops doing so.
     pub fn show_heights(&mut self, shows_heights: bool) {
+        self.drew_flat &= self.shows_heights == shows_heights;
         self.shows_heights = shows_heights;
     }
 
@@ -253,12 +258,11 @@ impl OilWavePostProcessing {
         }
     }
 
-    /// Whether further frames of the same source would look the same until there is new input.
-    /// A host can stop drawing while this holds.
+    /// Whether further frames of the same source would look like the last one, until there is new
+    /// input. A host can stop drawing while this holds.
     pub fn is_calm(&self) -> bool {
-        let is_flat =
-            self.grid.as_ref().is_some_and(|(water, _)| water.activity.visible.tiles().is_empty());
-        is_flat && self.input.is_idle() && !self.shows_time()
+        let is_flat = self.grid.as_ref().is_some_and(|(water, _)| water.is_flat());
+        self.drew_flat && is_flat && self.input.is_idle() && !self.shows_time()
     }
 
     /// Whether the picture depends on the time itself, and not only on the water.
@@ -288,4 +292,8 @@ impl OilWavePostProcessing {
     pub fn show_parameters(&self) -> &[Parameter] {
         &self.catalog.show_parameters
     }
+}
+
+fn at_most(seconds: f64, longest: f64) -> f64 {
+    if seconds.is_finite() { seconds.clamp(0.0, longest) } else { 0.0 }
 }

@@ -120,6 +120,8 @@ fn defines(
     values: &Values,
 ) -> Vec<String> {
     let switches = [
+        // RetroArch shaders declare their uniforms under this.
+        ("PARAMETER_UNIFORM", true),
         ("EDGES_ABSORB", settings.edges == Edges::Absorb),
         ("HAS_MASK", variant.has_mask),
         ("SOURCE_IS_TOP_FIRST", variant.source_is_top_first),

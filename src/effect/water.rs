@@ -46,6 +46,11 @@ impl Water {
         Ok(water)
     }
 
+    /// Whether no wave is high enough to show.
+    pub fn is_flat(&self) -> bool {
+        self.activity.visible.tiles().is_empty()
+    }
+
     pub fn bind_shore(&self, gl: &Scope) {
         if let Some(shore) = &self.shore {
             gl.bind(Unit::Shore, shore);

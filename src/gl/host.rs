@@ -185,6 +185,7 @@ impl Scope {
                 samples_linear: decodes || source.color_space == ColorSpace::Linear,
                 can_blit: size == target.size
                     && source.color_space == target.color_space
+                    && !(decodes && source.color_space == ColorSpace::Linear)
                     && is_unswizzled
                     && api.get_parameter_i32(glow::SAMPLE_BUFFERS) == 0,
             })

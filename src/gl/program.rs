@@ -78,8 +78,12 @@ impl Program {
             for (unit, name) in (0..).zip(SAMPLERS) {
                 api.uniform_1_i32(api.get_uniform_location(program, name).as_ref(), unit);
             }
-            let locations =
-                UNIFORMS.iter().map(|name| api.get_uniform_location(program, name)).collect();
+            // A parameter that takes one of our names keeps it.
+            let is_ours = |name: &str| pass.parameters().all(|parameter| parameter.name != name);
+            let locations = UNIFORMS
+                .iter()
+                .map(|name| api.get_uniform_location(program, name).filter(|_| is_ours(name)))
+                .collect();
             Ok(Self { object, locations })
         }
     }

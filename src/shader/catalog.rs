@@ -8,8 +8,7 @@ use crate::settings::{Settings, Values};
 
 /// Fingerprints of the code that is known to leave calm water alone, so that calm regions may be
 /// skipped. Being built in is not enough: a rebuild in the checkout builds the user's edits in.
-pub(super) const SHIPPED: [u64; 4] =
-    [0x3fc947fe9ea49e49, 0x0f3343a61515c54f, 0x3f7c558b998ef2d3, 0x70ecc1b2696e31f0];
+pub(super) const SHIPPED: [u64; 4] = [0xfb5deecf30c16e17, 0xbd40551129f9ccc9, 0x9b24d8528de287f5, 0xa5a47f65dacf6c74];
 
 #[derive(Debug)]
 pub struct Algorithm {

@@ -60,7 +60,10 @@ fn an_algorithm_can_make_waves_from_nothing_at_once_or_later() {
             &format!("float spread(float h, float p) {{ return min(0.5 * h + ({source}), 1.0); }}"),
         );
         run(&mut effect, SIZE, 180);
-        assert!(height(&effect.heights(), 60, 40) > 0.01 && !effect.is_calm(), "{source}");
+        assert!(
+            height(&effect.heights(), 60, 40) > 0.01 && !gpu.is_calm(&mut effect, SIZE),
+            "{source}"
+        );
     }
 }
 
@@ -115,7 +118,7 @@ fn the_manuals_new_algorithm_works() {
     let heights = after_drop(&mut effect, SIZE, [0.5; 2], 40);
     assert!(height(&heights, 42, 24).abs() > 1e-3 && peak(heights.values) < 20.0);
     run(&mut effect, SIZE, 1500);
-    assert!(effect.is_calm());
+    assert!(gpu.is_calm(&mut effect, SIZE));
 }
 
 #[test]
@@ -126,4 +129,34 @@ fn a_misspelt_setting_is_refused_with_the_nearest_name() {
         .set_settings(settings("Classic", 48, &[("aten", 0.9)]))
         .unwrap_err();
     assert_eq!(error.to_string(), "`aten` is not a parameter of classic; did you mean `atten`?");
+}
+
+#[test]
+fn a_parameter_works_under_one_of_our_names_and_in_retroarchs_wrapper() {
+    let gpu = Gpu::new();
+    let text = "#pragma parameter time \"Time\" 0.25 0 1\n#ifdef PARAMETER_UNIFORM\nuniform float k;\n#else\n#define k 9.0\n#endif\n\
+                #pragma parameter k \"K\" 0.5 0 1\nfloat spread(float h, float p) { return time + k; }";
+    let mut effect = with_algorithm(&gpu, text);
+    run(&mut effect, SIZE, 3);
+    assert_eq!(height(&effect.heights(), 0, 0), 0.75);
+}
+
+#[test]
+fn a_range_widened_below_zero_bends_the_picture_as_far_the_other_way() {
+    let gpu = Gpu::new();
+    let text =
+        include_str!("../../glsl/water_wave_show.frag").replace("0.06 0.0 1.0", "0.06 -1.0 1.0");
+    let [forwards, backwards] = [0.5, -0.5].map(|distortion| {
+        let mut effect = gpu.effect(Settings::default());
+        let show = values(&[("distortion", distortion), ("light", 0.0)]);
+        let wanted =
+            Settings { show, ..settings("toy", 48, &[("strength", 0.002), ("radius", 0.1)]) };
+        effect.reload(&Shaders::built_in().with_file(SHOW, &text), wanted).unwrap();
+        after_drop(&mut effect, SIZE, [0.5; 2], 15);
+        levels_apart(
+            &gpu.picture(&mut effect, gpu.ramp(SIZE), glow::RGBA32F),
+            &gpu.read(gpu.ramp(SIZE)),
+        )
+    });
+    assert!(forwards > 0.1 && (backwards / forwards - 1.0).abs() < 0.01, "{forwards} {backwards}");
 }

@@ -120,6 +120,12 @@ impl Gpu {
         pixels.rchunks(canvas.size[0] as usize).flatten().copied().collect()
     }
 
+    /// Whether the water is calm once a frame of `size` has been drawn.
+    pub fn is_calm(&self, effect: &mut Effect, size: [u32; 2]) -> bool {
+        self.picture(effect, self.ramp(size), glow::RGBA8);
+        effect.is_calm()
+    }
+
     /// What the water makes of `scene` now, at its own size, in `format`.
     pub fn picture(&self, effect: &mut Effect, scene: Canvas, format: u32) -> Vec<Pixel> {
         let target = self.plain(scene.size, format, [0.3; 4]);

@@ -74,6 +74,21 @@ fn srgb_and_linear_sources_and_targets_all_show_the_same_colours() {
 }
 
 #[test]
+fn an_srgb_format_that_is_called_linear_is_decoded_in_calm_parts_too() {
+    let gpu = Gpu::new();
+    let (scene, target) = (gpu.plain(SIZE, glow::SRGB8_ALPHA8, [0.6; 4]), gpu.ramp(SIZE));
+    let linear = ColorSpace::Linear;
+    rippled(&gpu)
+        .frame(
+            scene.source().with_color_space(linear),
+            target.target().with_color_space(linear),
+            0.0,
+        )
+        .unwrap();
+    assert!((gpu.read(target).last().unwrap()[0] - 0.3185).abs() < 0.005);
+}
+
+#[test]
 fn alpha_is_kept_and_clear_pixels_get_no_light() {
     let gpu = Gpu::new();
     let mut effect = rippled(&gpu);

@@ -210,7 +210,7 @@ fn long_hold_at_the_ends_of_every_range_stays_finite_and_calms() {
             effect.input().lift(0);
             (0..15).for_each(|_| run(&mut effect, SQUARE, 3600));
             assert!(
-                effect.is_calm() && peak(effect.heights().values) < 1e-4,
+                gpu.is_calm(&mut effect, SQUARE) && peak(effect.heights().values) < 1e-4,
                 "{algorithm} {material:?}"
             );
         }

@@ -91,9 +91,10 @@ fn water_comes_to_rest_and_says_so_even_with_an_edited_algorithm() {
         let mut effect = gpu.effect(wanted.clone());
         effect.reload(&shaders, wanted).unwrap();
         after_drop(&mut effect, [64, 64], [0.5; 2], 30);
-        assert!(!effect.is_calm());
+        assert!(!gpu.is_calm(&mut effect, [64, 64]));
         run(&mut effect, [64, 64], 400);
-        assert!(effect.is_calm() && peak(effect.heights().values) == 0.0);
+        assert!(!effect.is_calm(), "the flat water has yet to be drawn");
+        assert!(gpu.is_calm(&mut effect, [64, 64]) && peak(effect.heights().values) == 0.0);
         effect.input().push_drop([0.5; 2]);
         assert!(!effect.is_calm());
     }

@@ -119,6 +119,32 @@ fn a_clip_from_a_video_keeps_its_length_rate_and_sound() {
 }
 
 #[test]
+fn sound_stays_with_a_looping_picture_whatever_its_own_start_and_length() {
+    let folder = Folder::new();
+    // The picture is from 0.5 s to 1.5 s, and a beep goes with its first frame.
+    let beep = "-f lavfi -i aevalsrc=between(t\\,0.5\\,0.6)*sin(3000*t):d=1.8";
+    for (name, codec) in [("a.mp4", "aac"), ("a.mkv", "flac"), ("a.ts", "mp2")] {
+        folder.ffmpeg(&format!("-itsoffset 0.5 {COUNTER} {beep} -fps_mode passthrough -c:v libx264rgb -qp 0 -c:a {codec} {name}"));
+        assert_eq!(reds(&folder, name), [0, 20, 40, 60, 80, 100, 120, 140, 160, 180], "{name}");
+        succeed(&mut folder.oilwave(&format!("render {name} --duration 9.5 -o out.mp4")));
+        let sound = folder.ffmpeg("-i out.mp4 -ar 8000 -f u8 -");
+        let last_beep = 68_000 + sound[68_000..].iter().position(|&level| level > 170).unwrap();
+        assert!(last_beep.abs_diff(72_000) < 240, "{name}: {last_beep}");
+    }
+}
+
+#[test]
+fn a_video_with_no_stated_length_is_measured_and_one_cut_short_is_refused() {
+    let folder = Folder::new();
+    folder.write("live.webm", folder.ffmpeg(&format!("{COUNTER} -f webm -")));
+    assert_eq!(reds(&folder, "live.webm").len(), 10);
+    folder.ffmpeg("-f lavfi -i testsrc=s=64x36:d=4 -g 1 -movflags +faststart a.mp4");
+    let whole = folder.read("a.mp4");
+    folder.write("a.mp4", &whole[..whole.len() / 2]);
+    assert!(refusal(&mut folder.oilwave("render a.mp4 -o a.png"), 1).contains("cut short"));
+}
+
+#[test]
 fn rotated_clips_are_upright_and_wide_pixels_become_square() {
     let folder = Folder::new();
     folder.ffmpeg(

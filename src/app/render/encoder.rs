@@ -13,6 +13,8 @@ use crate::app::ffmpeg::{self, Process, SCALE_FLAGS};
 use crate::app::scene::VideoFacts;
 use crate::rect::Size;
 
+const SAMPLE_RATE: u32 = 48_000;
+
 /// The sound of the scene, from `start` seconds on.
 pub struct Sound {
     pub video: VideoFacts,
@@ -65,11 +67,7 @@ impl Encoder {
                     .arg(ffmpeg::file(path));
             }
             Container::Webm => {
-                add_sound(
-                    &mut command,
-                    clip,
-                    "-c:a libopus -b:a 160k -af aformat=channel_layouts=7.1|5.1|stereo|mono",
-                );
+                add_sound(&mut command, clip, "-c:a libopus -b:a 160k");
                 add_color(&mut command, "");
                 command
                     .args(words("-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"))
@@ -112,12 +110,21 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn add_sound(command: &mut Command, clip: &Clip, codec: &str) {
     let Some(Sound { video, start }) = &clip.sound else { return };
+    let Some((delay, round)) = video.sound_delay.zip(video.seconds) else { return };
     let seconds = clip.frames as f64 / clip.fps;
-    let loops = video.stream_loop(start + seconds, clip.fps);
-    command
-        .args(words(&format!("-stream_loop {loops} -ss {start:.6}")))
-        .args(ffmpeg::input(&video.path));
-    command.args(words(&format!("-map 0:v -map 1:a:0 -t {seconds:.6} {codec}")));
+    // One round of sound is made to start and end with the picture, or they would drift apart.
+    let samples = (round * f64::from(SAMPLE_RATE)).round();
+    let repeat = if video.repeats_in(start + seconds, clip.fps) {
+        format!("aloop=-1:{samples},")
+    } else {
+        String::new()
+    };
+    let filters = format!(
+        "asetpts=PTS-STARTPTS+({delay:.6})/TB,aresample={SAMPLE_RATE}:async=1:first_pts=0,apad,atrim=end_sample={samples},\
+         {repeat}asetpts=N/SR/TB,atrim={start:.6},asetpts=N/SR/TB,aformat=channel_layouts=7.1|5.1|stereo|mono"
+    );
+    command.args(ffmpeg::input(&video.path));
+    command.args(words(&format!("-map 0:v -map 1:a:0 -af {filters} -t {seconds:.6} {codec}")));
 }
 
 /// Converts to BT.709 and says so. The tags alone would convert nothing.
@@ -139,5 +146,5 @@ fn wait(process: &mut Process) -> Result<()> {
         check_interrupt()?;
         std::thread::sleep(Duration::from_millis(5));
     }
-    process.wait()
+    process.wait().map(drop)
 }

@@ -68,12 +68,11 @@ fn render(arguments: &RenderArguments, options: &Options) -> Result<()> {
     }
 
     let mut staging = Staging::new(&plan.inputs);
-    let staged = output.stage(&mut staging, frames)?;
+
     let staged_heights = heights.as_ref().map(|path| staging.reserve(path)).transpose()?;
+    let staged = output.stage(&mut staging, frames)?;
     let mut offline = Offline::new(plan, take, fps, seconds + overlap as f64 / fps)?;
-    let sound = video
-        .filter(|video| video.has_sound)
-        .map(|video| Sound { video, start: overlap as f64 / fps });
+    let sound = video.map(|video| Sound { video, start: overlap as f64 / fps });
     let mut sink = Sink::open(output, staged, Clip { size: offline.size(), fps, frames, sound })?;
     let looped = loops.then(|| looping::prepare(&mut offline, frames, overlap, fps)).transpose()?;
 
@@ -85,7 +84,16 @@ fn render(arguments: &RenderArguments, options: &Options) -> Result<()> {
         std::fs::write(staged, pfm).with_context(|| format!("cannot write {}", path.display()))?;
     }
     check_interrupt()?;
-    staging.commit()
+    staging.commit()?;
+    if let Kind::Numbered(_, pattern) = &output.kind
+        && output.path.with_file_name(pattern.name(frames + 1)).exists()
+    {
+        super::say(format_args!(
+            "older frames from {} on are still there",
+            pattern.name(frames + 1)
+        ));
+    }
+    Ok(())
 }
 
 /// Draws frames from `first_shown` on. Each is read back while the next is drawn, and encoded on

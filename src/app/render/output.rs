@@ -33,7 +33,7 @@ impl Pattern {
             let digits = match digits.as_bytes() {
                 // "100%done.png" is a name.
                 [] if !after.starts_with(char::is_alphabetic) => 0,
-                [b'0', digit @ b'1'..=b'9'] | [digit @ b'1'..=b'9'] => usize::from(digit - b'0'),
+                [b'0', digit @ b'1'..=b'9'] => usize::from(digit - b'0'),
                 _ => return None,
             };
             Some(Self { before: name[..start].to_owned(), digits, after: after.to_owned() })

@@ -2,11 +2,11 @@
 
 use std::io::{BufRead, Seek};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use fast_image_resize::images::{CroppedImageMut, Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
 use moxcms::{ColorProfile, DataColorSpace, Layout};
 
 use super::Fit;
@@ -22,7 +22,10 @@ pub fn decode(file: impl BufRead + Seek, background: [u8; 3]) -> Result<RgbaImag
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(2 * MAX_DECODED_BYTES);
     reader.limits(limits);
-    let mut decoder = reader.into_decoder()?;
+    let mut decoder = reader.into_decoder().map_err(|error| match error {
+        ImageError::Unsupported(kind) => anyhow!("{kind}; save it as PNG"),
+        error => error.into(),
+    })?;
     let (width, height) = decoder.dimensions();
     ensure!(
         (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height)))

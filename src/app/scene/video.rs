@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::picture::lay_over;
@@ -27,25 +27,39 @@ pub struct VideoFacts {
     /// The rate that misses no frame of a video whose rate varies.
     finest_fps: f64,
     pub seconds: Option<f64>,
-    pub has_sound: bool,
+    /// How long after the picture its sound starts, if it has any.
+    pub sound_delay: Option<f64>,
 }
 
 impl VideoFacts {
     pub fn probe(path: &Path) -> Result<Self> {
-        let mut command = ffmpeg::command("ffprobe");
-        command.args(["-of", "json", "-show_format", "-show_streams"]).args(ffmpeg::input(path));
-        let mut process = Process::start(command.stdout(Stdio::piped()))?;
-        let report = serde_json::from_reader::<_, Value>(std::io::BufReader::new(
-            process.child.stdout.take().context("no pipe")?,
-        ));
-        process.wait()?;
-        Self::from_report(path, &report?)
+        let report = ask_ffprobe(path, "-of json -show_format -show_streams")?;
+        Self::from_report(path, &serde_json::from_slice(&report)?)
     }
 
-    /// ffmpeg's `-stream_loop` for a clip of `seconds`. One as long as the video, to within a
+    /// Finds the length of a video that does not state one, as browsers' recordings do not.
+    pub fn measure(&mut self) -> Result<()> {
+        if self.seconds.is_none() {
+            let packets = ask_ffprobe(
+                &self.path,
+                "-of csv=p=0 -select_streams V:0 -show_entries packet=pts_time",
+            )?;
+            let packets = String::from_utf8_lossy(&packets);
+            let times =
+                || packets.lines().filter_map(|line| line.split(',').next()?.parse::<f64>().ok());
+            let span = times()
+                .reduce(f64::max)
+                .zip(times().reduce(f64::min))
+                .map(|(last, first)| last - first + 1.0 / self.fps);
+            self.seconds = span.or(Some(packets.split_whitespace().count() as f64 / self.fps));
+        }
+        Ok(())
+    }
+
+    /// Whether a clip of `seconds` plays it more than once. One as long as the video, to within a
     /// frame, must not end on the video's first frame.
-    pub fn stream_loop(&self, seconds: f64, fps: f64) -> &'static str {
-        if self.seconds.is_none_or(|own| seconds > own + 1.0 / fps) { "-1" } else { "0" }
+    pub fn repeats_in(&self, seconds: f64, fps: f64) -> bool {
+        self.seconds.is_none_or(|own| seconds > own + 1.0 / fps)
     }
 
     fn from_report(path: &Path, report: &Value) -> Result<Self> {
@@ -78,6 +92,11 @@ impl VideoFacts {
         let tagged = video["tags"]["DURATION"].as_str().and_then(|clock| {
             clock.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))
         });
+        let start = |stream: &Value| {
+            stream["start_time"].as_str().and_then(|time| time.parse().ok()).unwrap_or(0.0)
+        };
+        let tagged = tagged.map(|end: f64| end - start(video));
+        let sound = streams().find(|stream| stream["codec_type"] == "audio");
         Ok(Self {
             path: path.to_owned(),
             size: check_size(size).map_err(anyhow::Error::msg)?,
@@ -86,9 +105,18 @@ impl VideoFacts {
             seconds: positive(&video["duration"])
                 .or(tagged)
                 .or(positive(&report["format"]["duration"])),
-            has_sound: streams().any(|stream| stream["codec_type"] == "audio"),
+            sound_delay: sound.map(|sound| start(sound) - start(video)),
         })
     }
+}
+
+fn ask_ffprobe(path: &Path, question: &str) -> Result<Vec<u8>> {
+    let mut command = ffmpeg::command("ffprobe");
+    command.args(question.split(' ')).args(ffmpeg::input(path));
+    let (mut process, mut answer) = (Process::start(command.stdout(Stdio::piped()))?, Vec::new());
+    process.child.stdout.take().context("no pipe")?.read_to_end(&mut answer)?;
+    process.wait()?;
+    Ok(answer)
 }
 
 /// ffprobe writes numbers as `1280`, `"2.5"`, `"30000/1001"` and `"16:9"`.
@@ -117,6 +145,8 @@ pub struct Video {
     pub is_new: bool,
     fps: f64,
     waits: bool,
+    loops: bool,
+    path: PathBuf,
     /// The time played, in frames, less the frames taken from the queue.
     owed: f64,
     decoded: Receiver<Vec<u8>>,
@@ -138,13 +168,15 @@ impl Video {
         let size @ [width, height] =
             facts.size.map(|side| ((f64::from(side) * shrink) as u32).max(1));
         let (fps, loops) = match pace {
-            Pace::Live => (facts.finest_fps.min(MOST_LIVE_FPS), "-1"),
-            Pace::Exact { fps, seconds } => (fps, facts.stream_loop(seconds, fps)),
+            Pace::Live => (facts.finest_fps.min(MOST_LIVE_FPS), true),
+            Pace::Exact { fps, seconds } => (fps, facts.repeats_in(seconds, fps)),
         };
         let mut command = ffmpeg::command("ffmpeg");
-        command.args(["-stream_loop", loops]).args(ffmpeg::input(&facts.path));
+        command
+            .args(["-stream_loop", if loops { "-1" } else { "0" }])
+            .args(ffmpeg::input(&facts.path));
         let filters = format!(
-            "fps={fps}:start_time=0,scale={width}:{height}:{SCALE_FLAGS},format=rgba,vflip"
+            "setpts=PTS-STARTPTS,fps={fps},scale={width}:{height}:{SCALE_FLAGS},format=rgba,vflip"
         );
         command.args(["-map", "0:V:0", "-vf", &filters, "-f", "rawvideo", "pipe:1"]);
         let mut process = Process::start(command.stdout(Stdio::piped()))?;
@@ -174,6 +206,8 @@ impl Video {
             is_new: true,
             fps,
             waits,
+            loops,
+            path: facts.path.clone(),
             owed: -1.0,
             decoded,
             spent,
@@ -205,10 +239,21 @@ impl Video {
                     break;
                 }
                 Err(TryRecvError::Disconnected) => {
-                    self.process.take().map_or(Ok(()), |mut process| process.wait())?
+                    self.end().with_context(|| {
+                        format!("cannot play {} to its end", self.path.display())
+                    })?;
                 }
             }
         }
+        Ok(())
+    }
+
+    /// ffmpeg ends with status 0 on a file that is cut short, and only its log tells.
+    fn end(&mut self) -> Result<()> {
+        let log =
+            self.process.take().map(|mut process| process.wait()).transpose()?.unwrap_or_default();
+        ensure!(!self.loops, "ffmpeg cannot loop it; convert it to .mp4. {log}");
+        ensure!(log.is_empty(), "it is damaged or cut short: {log}");
         Ok(())
     }
 }
