@@ -30,6 +30,8 @@ void main() {
     packed_shape = centre
         + across.x * (at(first.x - 1.0, between.y) - centre) + across.w * (at(first.x + 2.0, between.y) - centre)
         + down.x * (at(between.x, first.y - 1.0) - centre) + down.w * (at(between.x, first.y + 2.0) - centre);
+    // The curve overshoots, and a normal cannot lean past 1.
+    packed_shape = clamp(packed_shape, 0.0, 1.0);
 
 #ifdef HAS_MASK
     // Among land cells, which are flat, the curve must not ring.

@@ -9,7 +9,7 @@ use include_dir::{Dir, DirEntry};
 
 use super::config_manager::BUILT_IN_CONFIGS;
 use super::scene::BUILT_IN_ASSETS;
-use crate::shader::Shaders;
+use crate::shader::{Shaders, read_text};
 
 pub fn run(folder: &Path) -> Result<()> {
     let mut written = Vec::new();
@@ -21,6 +21,7 @@ pub fn run(folder: &Path) -> Result<()> {
     for (name, files) in built_in {
         write_all(files, &folder.join(name), &mut written)?;
     }
+    let config = read_text(&folder.join("config/oilwave.toml"));
     let new = written.iter().filter(|&&is_new| is_new).count();
     let (kept, folder) = (written.len() - new, folder.display());
     writeln!(
@@ -28,6 +29,12 @@ pub fn run(folder: &Path) -> Result<()> {
         "Wrote {new} files to {folder} and kept {kept} that were there.\n\
          To start, run `oilwave` in that folder. Saving a file in glsl/ or config/ changes the water at once."
     )?;
+    if config.is_ok_and(|text| !text.lines().any(|line| line.starts_with("glsl"))) {
+        writeln!(
+            io::stdout(),
+            "First add the line glsl = \"../glsl\" to the top of config/oilwave.toml, which was kept."
+        )?;
+    }
     Ok(())
 }
 

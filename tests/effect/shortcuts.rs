@@ -15,7 +15,7 @@ fn unrecognised() -> Shaders {
 #[test]
 fn long_random_scripts_look_the_same_with_and_without_shortcuts() {
     let gpu = Gpu::new();
-    let seeds = if std::env::var_os("OILWAVE_FUZZ").is_some() { 240 } else { 12 };
+    let seeds = if std::env::var_os("OILWAVE_FUZZ").is_some() { 240 } else { 36 };
     let (mut worst_offset, mut worst_colour) = (0.0_f32, 0.0_f32);
     for seed in 0..seeds {
         let mut random = fastrand::Rng::with_seed(seed);

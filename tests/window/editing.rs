@@ -142,3 +142,35 @@ fn an_algorithm_file_joins_and_leaves_the_cycle() {
     desktop.expect_title("classic");
     assert_eq!(desktop.log(), "");
 }
+
+#[test]
+fn a_scene_that_the_config_names_wrongly_clears_when_either_is_mended() {
+    let mut desktop = Desktop::new();
+    desktop.open("");
+    let name = |file: &str| {
+        desktop.folder.write(
+            "config/oilwave.toml",
+            format!("window.hints = false\n[[scenes]]\nsource = '../{file}'"),
+        )
+    };
+    name("bleu.png");
+    desktop.expect("the strip shows", has_strip);
+    name("blue.png");
+    desktop.expect_plain(BLUE);
+    name("later.png");
+    desktop.expect("the strip shows", has_strip);
+    desktop.folder.save("later.png", &plain(SIZE, GREEN));
+    desktop.expect_plain(GREEN);
+}
+
+#[test]
+fn a_folders_pictures_can_be_replaced_under_it() {
+    let mut desktop = Desktop::new();
+    desktop.folder.save("days/monday.png", &plain(SIZE, BLUE));
+    desktop.open("days");
+    std::fs::remove_file(desktop.folder.path("days/monday.png")).unwrap();
+    desktop.expect_sleep();
+    assert_eq!(desktop.pixels(), plain(SIZE, BLUE));
+    desktop.folder.save("days/tuesday.png", &plain(SIZE, GREEN));
+    desktop.expect_plain(GREEN);
+}

@@ -87,3 +87,26 @@ fn at_scale_two_the_water_is_still_under_the_pointer() {
     desktop.xdotool("mousemove --window WINDOW 800 400 mousedown 1");
     desktop.expect("the press shows", |pixels| ripples(pixels, [800, 400], BLUE));
 }
+
+#[test]
+fn a_slider_that_is_let_go_behind_a_hidden_panel_stays_put_and_a_broken_config_is_not_saved() {
+    let mut desktop = Desktop::new();
+    open_panel(&mut desktop);
+    desktop.xdotool("mousemove --window WINDOW 80 224 sleep 0.1 mousedown 1 sleep 0.2 key p sleep 0.2 mouseup 1 key p sleep 0.2");
+    desktop.xdotool("mousemove --window WINDOW 700 224 sleep 0.2");
+    desktop.configure("speed = 99");
+    desktop.expect_log("out of range");
+    // Below the strip.
+    desktop.click([SAVE[0], SAVE[1] + 50]);
+    desktop.expect_log("nothing was saved");
+    desktop.configure("");
+    desktop.expect("the strip has gone", |pixels| pixels[(790, 3)].0 == BLUE);
+    desktop.click(SAVE);
+    desktop.expect_log("saved the settings");
+    assert!(
+        desktop
+            .folder
+            .read("config/oilwave.toml")
+            .ends_with(b"[algorithms.classic]\natten = 0.9\n")
+    );
+}

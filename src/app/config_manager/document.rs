@@ -105,6 +105,17 @@ pub fn set(document: &mut DocumentMut, key: &str, value: &Value) -> bool {
     true
 }
 
+/// Starts the table of `key`, if it is new, at the very end. Anywhere else it could come between
+/// another table and that table's last comments.
+pub fn add_table_for(document: &mut DocumentMut, key: &str) {
+    if let Some((table, _)) =
+        key.rsplit_once('.').filter(|(table, _)| get(document, table).is_none())
+        && let Ok(longer) = format!("{document}\n[{table}]\n").trim_start().parse()
+    {
+        *document = longer;
+    }
+}
+
 /// Removes `key`. False if it was not there.
 pub fn remove(document: &mut DocumentMut, key: &str) -> bool {
     get(document, key).is_some() && entry(document, key).map(std::mem::take).is_some()

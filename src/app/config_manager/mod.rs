@@ -46,6 +46,8 @@ pub struct ConfigManager {
     overrides: Vec<Override>,
     /// What keys and the panel have changed, and Save would write.
     tweaks: BTreeMap<String, Value>,
+    /// The tweak of `algorithm` is a scene's doing and not the user's, so Save leaves it out.
+    algorithm_is_scenes: bool,
 }
 
 impl ConfigManager {
@@ -73,6 +75,7 @@ impl ConfigManager {
             is_ini: false,
             overrides: set.chain(named).collect(),
             tweaks: BTreeMap::new(),
+            algorithm_is_scenes: false,
         };
         manager.read_file()?;
         Ok(manager)
@@ -132,6 +135,22 @@ impl ConfigManager {
 
     pub fn tweak(&mut self, key: &str, value: impl Into<Value>) {
         self.tweaks.insert(key.to_owned(), value.into());
+        self.algorithm_is_scenes &= key != "algorithm";
+    }
+
+    /// Switches to the algorithm that a scene names.
+    pub fn use_scenes_algorithm(&mut self, name: &str) {
+        self.tweak("algorithm", name);
+        self.algorithm_is_scenes = true;
+    }
+
+    /// Makes the algorithm that the user chose that of the scene `entry`, whose own would
+    /// otherwise win at the next start.
+    pub fn give_algorithm_to_scene(&mut self, entry: usize) {
+        if let Some(chosen) = self.tweaks.get("algorithm").filter(|_| !self.algorithm_is_scenes) {
+            self.tweak(&format!("scenes.{entry}.algorithm"), chosen.clone());
+            self.algorithm_is_scenes = true;
+        }
     }
 
     /// The override that gives `key`, or a table around it, or something in it.

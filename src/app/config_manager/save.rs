@@ -1,10 +1,12 @@
 //! Writing the panel's changes back to the config file.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use toml_edit::Value;
 
 use super::{ConfigManager, DEFAULT_PATH, document};
 
@@ -12,19 +14,25 @@ impl ConfigManager {
     /// Writes the changed values into the file as it is on disk now, and returns its path.
     pub fn save(&mut self) -> Result<PathBuf> {
         let path = match &self.path {
-            Some(path) if self.is_ini => path.with_file_name("oilwave.toml"),
+            Some(path) if self.is_ini => path.with_added_extension("toml"),
             Some(path) => path.clone(),
             None => DEFAULT_PATH.into(),
         };
-        self.save_to(&path).with_context(|| format!("cannot save to {}", path.display()))?;
-        self.tweaks.keys().for_each(|key| self.overrides.retain(|given| given.key != *key));
-        self.tweaks.clear();
+        let (kept, changed): (BTreeMap<_, _>, _) = self
+            .tweaks
+            .clone()
+            .into_iter()
+            .partition(|(key, _)| key == "algorithm" && self.algorithm_is_scenes);
+        self.save_to(&path, &changed)
+            .with_context(|| format!("cannot save to {}", path.display()))?;
+        self.overrides.retain(|given| !changed.contains_key(&given.key));
+        self.tweaks = kept;
         self.path = Some(path.clone());
         self.read_file()?;
         Ok(path)
     }
 
-    fn save_to(&self, path: &Path) -> Result<()> {
+    fn save_to(&self, path: &Path, changed: &BTreeMap<String, Value>) -> Result<()> {
         let bytes = match fs::read(path) {
             // The built-in config's paths would lead nowhere from a file.
             Err(_) if !path.exists() && self.path.is_none() => Vec::new(),
@@ -37,7 +45,8 @@ impl ConfigManager {
             "it is not UTF-8, so its comments would be lost; save it as UTF-8 first"
         );
         let mut document = document::parse(&path.display().to_string(), &text)?;
-        for (key, value) in &self.tweaks {
+        for (key, value) in changed {
+            document::add_table_for(&mut document, key);
             ensure!(document::set(&mut document, key, value), "it has no place for `{key}`");
         }
         let mut saved = document.to_string();

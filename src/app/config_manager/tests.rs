@@ -180,7 +180,7 @@ fn a_unity_ini_gives_the_window_size_and_is_never_rewritten() {
         let (folder, manager) = open(name, INI, &[]);
         let mut manager = manager.unwrap();
         manager.tweak("speed", 2.0);
-        assert_eq!(manager.save().unwrap(), folder.path().join("oilwave.toml"));
+        assert_eq!(manager.save().unwrap(), folder.path().join(format!("{name}.toml")));
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), INI);
         let config = manager.config(&catalog()).unwrap();
         assert_eq!((config.window.size, config.settings.speed), (Some([1600, 900]), 2.0));
@@ -220,4 +220,28 @@ fn an_edit_in_the_file_wins_over_a_tweak_of_that_key_alone() {
     fs::write(folder.path().join("c.toml"), "speed = 3").unwrap();
     let settings = manager.reread().unwrap().config(&catalog()).unwrap().settings;
     assert_eq!((settings.speed, settings.algorithm.as_str()), (3.0, "toy"));
+}
+
+#[test]
+fn a_new_table_goes_below_the_shipped_configs_comments() {
+    let (_folder, manager) = open("c.toml", BUILT_IN, &[]);
+    let mut manager = manager.unwrap();
+    manager.tweak("algorithms.toy.atten", 0.9);
+    manager.save().unwrap();
+    assert_eq!(manager.text(), format!("{BUILT_IN}\n[algorithms.toy]\natten = 0.9\n"));
+}
+
+#[test]
+fn saving_writes_an_algorithm_only_if_the_user_chose_it() {
+    let text = "algorithm = \"classic\"\n[[scenes]]\nsource = 'a'\nalgorithm = \"toy\"\n";
+    let (_folder, manager) = open("c.toml", text, &[]);
+    let mut manager = manager.unwrap();
+    manager.use_scenes_algorithm("toy");
+    for (chosen, expected) in [(None, "toy"), (Some("water"), "water")] {
+        chosen.inspect(|&name| manager.tweak("algorithm", name));
+        manager.give_algorithm_to_scene(0);
+        manager.save().unwrap();
+        assert_eq!(manager.text(), text.replace("toy", expected));
+        assert_eq!(manager.config(&catalog()).unwrap().settings.algorithm, expected);
+    }
 }

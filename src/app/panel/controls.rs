@@ -151,6 +151,8 @@ fn contents(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
                 Slider::new(&mut value, range.clone()).text(label).clamping(SliderClamping::Edits);
             let step = step.map_or(0.0, |step| step.to_string().parse().unwrap_or_default());
             if ui.add(slider.step_by(step)).changed() {
+                // Six digits, so that 0.8 and a step of 0.1 are saved as 0.9.
+                value = format!("{value:.5e}").parse().unwrap_or(value);
                 // Rounding to the step can overshoot the end of the range.
                 actions.push(Action::set_number(key, value.clamp(*range.start(), *range.end())));
             }

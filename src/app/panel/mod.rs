@@ -33,6 +33,8 @@ pub struct Overlay {
     /// `Some` from a press until the next frame, holding the events that came after it.
     /// A slider would miss a tap whose release it saw in the same frame.
     held_back: Option<Vec<WindowEvent>>,
+    /// egui has seen a press and is owed its release, even if the panel is hidden meanwhile.
+    is_pressed: bool,
     wants_repaint: bool,
     frame_ms: f32,
 }
@@ -54,12 +56,15 @@ impl Overlay {
             {
                 false
             }
-            (Some(egui), _) if self.shows_panel => {
+            (Some(egui), _)
+                if self.shows_panel || (self.is_pressed && press(event) == Some(false)) =>
+            {
                 if let Some(held_back) = &mut self.held_back {
                     held_back.push(event.clone());
                     return true;
                 }
-                self.held_back = is_press(event).then(Vec::new);
+                self.is_pressed = press(event).unwrap_or(self.is_pressed);
+                self.held_back = (press(event) == Some(true)).then(Vec::new);
                 egui.on_window_event(window, event).repaint
             }
             (_, WindowEvent::CursorMoved { .. }) => {
@@ -103,6 +108,7 @@ impl Overlay {
         if !(self.shows_panel
             || self.shows_help
             || self.shows_contacts
+            || self.held_back.is_some()
             || self.notice.is_some()
             || session.fault().is_some())
         {
@@ -155,11 +161,14 @@ impl Overlay {
     }
 }
 
-fn is_press(event: &WindowEvent) -> bool {
+/// True for a press, false for a release, and `None` for anything else.
+fn press(event: &WindowEvent) -> Option<bool> {
     match event {
-        WindowEvent::MouseInput { state, .. } => state.is_pressed(),
-        WindowEvent::Touch(touch) => touch.phase == TouchPhase::Started,
-        _ => false,
+        WindowEvent::MouseInput { state, .. } => Some(state.is_pressed()),
+        WindowEvent::Touch(touch) if touch.phase != TouchPhase::Moved => {
+            Some(touch.phase == TouchPhase::Started)
+        }
+        _ => None,
     }
 }
 

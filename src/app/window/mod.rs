@@ -12,6 +12,7 @@ mod session;
 mod setup;
 #[cfg(all(test, target_os = "linux"))]
 mod soak;
+mod start;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -27,8 +28,8 @@ pub use self::action::{Action, KEY_HELP};
 pub use self::fault::Fault;
 use self::screen::Screen;
 pub use self::session::Session;
-use self::session::Start;
 use self::setup::Setup;
+use self::start::Start;
 use super::cli::Options;
 
 pub fn run(scenes: &[PathBuf], options: &Options) -> Result<()> {

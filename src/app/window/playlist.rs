@@ -92,6 +92,17 @@ impl Playlist {
         self.scenes = scenes;
     }
 
+    /// Takes the config's edited list. If the present scene's entry has changed, the edited one
+    /// becomes the present scene even before it loads, so that its files are the ones watched.
+    pub fn follow(&mut self, sources: Vec<SceneConfig>) -> Option<SceneConfig> {
+        self.refresh(Some(sources));
+        let same_entry = || self.scenes.iter().position(|scene| scene.entry == self.current.entry);
+        let index = self.index_of(&self.current).or_else(same_entry).unwrap_or(0);
+        let edited = self.scenes.get(index).filter(|scene| **scene != self.current)?;
+        self.current = edited.clone();
+        Some(edited.clone())
+    }
+
     /// Adds a file or a folder to the list, and gives the index of its first scene.
     pub fn add(&mut self, path: &Path) -> Result<usize> {
         let source = SceneConfig::file(path);
@@ -115,7 +126,13 @@ impl Playlist {
     pub fn after(&self, scene: Option<&SceneConfig>) -> usize {
         let scene =
             scene.or(self.pending.as_ref().map(|(scene, _)| scene)).unwrap_or(&self.current);
-        self.index_of(scene).map_or(0, |index| (index + 1) % self.scenes.len())
+        // If it has left its folder, the show goes on from where it was.
+        let follows = |other: &SceneConfig| {
+            other.entry == scene.entry
+                && natord::compare_ignore_case(&other.source.name(), &scene.source.name()).is_gt()
+        };
+        let next = self.index_of(scene).map(|index| (index + 1) % self.scenes.len());
+        next.or_else(|| self.scenes.iter().position(follows)).unwrap_or(0)
     }
 
     pub fn pending(&self) -> Option<Purpose> {

@@ -11,10 +11,12 @@ use winit::window::Fullscreen;
 use super::action::Action;
 use super::fault::Fault;
 use super::pacing::Pacing;
+use super::placement::Placement;
 use super::pointers::{Pointers, Surface};
-use super::session::{Session, Start};
+use super::session::Session;
+use super::start::Start;
 use super::{placement, screenshot};
-use crate::app::config_manager::WindowConfig;
+
 use crate::app::panel::{self, Overlay};
 use crate::app::say;
 use crate::gl::{GlWindow, Target};
@@ -30,8 +32,7 @@ pub struct Screen {
     pacing: Pacing,
     modifiers: ModifiersState,
     size: Size,
-    /// What the window has been set to, so that only a change is sent to the desktop.
-    placed: WindowConfig,
+    placement: Placement,
     title: String,
     rain_to_resume: f64,
     is_paused: bool,
@@ -58,7 +59,7 @@ impl Screen {
             pacing,
             modifiers: ModifiersState::default(),
             size,
-            placed,
+            placement: Placement::new(event_loop, placed),
             title: String::new(),
             rain_to_resume: USUAL_RAIN,
             is_paused: false,
@@ -103,12 +104,7 @@ impl Screen {
                     self.act(event_loop, action);
                 }
             }
-            WindowEvent::DroppedFile(path) => {
-                if let Err(error) = self.session.open(&path) {
-                    Fault::report(&mut self.session.scene_fault, &error);
-                    self.needs_frame = true;
-                }
-            }
+            WindowEvent::DroppedFile(path) => self.session.open(&path),
             _ => {}
         }
         Ok(())
@@ -201,14 +197,23 @@ impl Screen {
         let now = Instant::now();
         self.point(Pointers::flush);
         self.needs_frame |= self.session.poll(self.size, now);
-        self.follow_config(event_loop);
+        if let Some(error) = self.session.complaint.take() {
+            self.tell(Err(error));
+            self.needs_frame = true;
+        }
+        let (window, wanted) = (&self.gl_window.window, &self.session.setup.config.window);
+        if let Err(error) = self.placement.follow(event_loop, window, wanted, now) {
+            Fault::report(&mut self.session.setup.fault, &error);
+            self.needs_frame = true;
+        }
         let water = &mut self.session.water;
         let is_moving = if self.is_paused { water.backdrop.is_fading() } else { !water.is_still() };
         let overlay_due = self.overlay.next_frame();
         let wants_frame =
             self.needs_frame || is_moving || overlay_due.is_some_and(|due| due <= now);
 
-        let mut deadline = self.session.next_deadline();
+        let mut deadline =
+            self.session.next_deadline().into_iter().chain(self.placement.next_look()).min();
         let mut wake_by =
             |time: Instant| deadline = Some(deadline.map_or(time, |other| other.min(time)));
         if wants_frame && now < self.pacing.next_frame {
@@ -223,21 +228,6 @@ impl Screen {
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    fn follow_config(&mut self, event_loop: &ActiveEventLoop) {
-        let (window, wanted) = (&self.gl_window.window, &self.session.config().window);
-        if *wanted == self.placed {
-            return;
-        }
-        let before = std::mem::replace(&mut self.placed, wanted.clone());
-        window.set_cursor_visible(wanted.cursor);
-        if *wanted != (WindowConfig { cursor: wanted.cursor, hints: wanted.hints, ..before }) {
-            match placement::attributes(event_loop, wanted) {
-                Ok(attributes) => placement::apply(window, attributes),
-                Err(error) => Fault::report(&mut self.session.setup.fault, &error),
-            }
-        }
-    }
-
     fn draw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         if self.size.contains(&0) {
             return Ok(());
@@ -246,8 +236,10 @@ impl Screen {
         let elapsed = self.pacing.begin_frame(start);
         self.needs_frame = false;
         let water = &mut self.session.water;
-        let advanced = if self.is_paused {
+        if self.is_paused || water.effect.settings().speed == 0.0 {
             water.effect.input().discard();
+        }
+        let advanced = if self.is_paused {
             water.backdrop.advance_fade(elapsed);
             water.advance(self.size, 0.0)
         } else {

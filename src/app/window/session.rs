@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use toml_edit::Value;
 
-use super::fault::{Fault, shader_error};
+use super::fault::Fault;
 use super::playlist::{Playlist, Purpose};
 use super::setup::Setup;
-use crate::app::config_manager::{Config, built_in_scenes};
+use super::start::{Start, first_water};
+use crate::app::config_manager::{Config, ConfigManager};
 use crate::app::hot_reload::{Changes, HotReload};
 use crate::app::input::Tuio;
 use crate::app::scene::{Loaded, Loading, Pace, SceneConfig};
@@ -23,40 +24,13 @@ const QUICK_FADE: f64 = 0.2;
 /// How long an empty or missing file is taken for one that is still being saved.
 const PATIENCE: Duration = Duration::from_millis(700);
 
-/// What is settled before there is a window, so that bad input fails without one.
-pub struct Start {
-    pub setup: Setup,
-    playlist: Playlist,
-    follows_config: bool,
-    tuio: Option<Tuio>,
-    wake: Waker,
-}
-
-impl Start {
-    pub fn new(setup: Setup, scenes: &[PathBuf], wake: Waker) -> Result<Self> {
-        let follows_config = scenes.is_empty();
-        let sources = if follows_config {
-            setup.config.scenes.clone()
-        } else {
-            scenes.iter().map(|path| SceneConfig::file(path)).collect()
-        };
-        let tuio =
-            setup.config.tuio.map(|config| Tuio::listen(config, wake.clone())).transpose()?;
-        Ok(Self {
-            playlist: Playlist::new(sources, wake.clone())?,
-            setup,
-            follows_config,
-            tuio,
-            wake,
-        })
-    }
-}
-
 pub struct Session {
     pub water: WaterManager,
     pub setup: Setup,
     pub playlist: Playlist,
     pub scene_fault: Option<Fault>,
+    /// Why a dropped file did not open, until the window has said so.
+    pub complaint: Option<anyhow::Error>,
     /// The scenes are the config's, and not the command line's.
     follows_config: bool,
     loading: Loading,
@@ -86,7 +60,7 @@ impl Session {
             .as_ref()
             .filter(|_| !setup.manager.is_overridden("algorithm"))
         {
-            setup.tweak(&mut water, "algorithm", algorithm)?;
+            setup.change(&mut water, |manager| manager.use_scenes_algorithm(algorithm))?;
         }
         let watcher = HotReload::new(wake.clone())
             .inspect_err(|error| say(format_args!("saved files will not be reloaded: {error}")));
@@ -96,6 +70,7 @@ impl Session {
             setup,
             playlist,
             scene_fault,
+            complaint: None,
             follows_config,
             loading,
             watcher: watcher.ok(),
@@ -118,20 +93,21 @@ impl Session {
     }
 
     pub fn tweak(&mut self, key: &str, value: impl Into<Value>) {
-        if let Err(error) = self.setup.tweak(&mut self.water, key, value) {
+        self.change(|manager| manager.tweak(key, value));
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut ConfigManager)) {
+        if let Err(error) = self.setup.change(&mut self.water, change) {
             Fault::report(&mut self.setup.fault, &error);
         }
     }
 
     pub fn save(&mut self) -> Result<PathBuf> {
-        // A scene's own algorithm would win over the saved one at the next start.
         if let SceneConfig { algorithm: Some(_), entry: Some(entry), .. } = self.playlist.current {
-            self.tweak(
-                &format!("scenes.{entry}.algorithm"),
-                self.config().settings.algorithm.clone(),
-            );
+            self.change(|manager| manager.give_algorithm_to_scene(entry));
+            self.follow_scenes();
         }
-        let path = self.setup.manager.save()?;
+        let path = self.setup.save()?;
         self.watch();
         Ok(path)
     }
@@ -140,10 +116,11 @@ impl Session {
         self.switch(index, QUICK_FADE, self.playlist.scenes.len());
     }
 
-    pub fn open(&mut self, path: &Path) -> Result<()> {
-        let index = self.playlist.add(path)?;
-        self.switch(index, QUICK_FADE, 0);
-        Ok(())
+    pub fn open(&mut self, path: &Path) {
+        match self.playlist.add(path) {
+            Ok(index) => self.switch(index, QUICK_FADE, 0),
+            Err(error) => self.complaint = Some(error),
+        }
     }
 
     fn switch(&mut self, index: usize, fade: f64, skips: usize) {
@@ -236,20 +213,27 @@ impl Session {
             }
         }
         let is_switching = matches!(self.playlist.pending(), Some(Purpose::Switch { .. }));
-        if scene_changed && !is_switching {
+        if is_switching {
+            // Whatever has happened to the present scene, it is on its way out.
+        } else if self.playlist.index_of(&self.playlist.current).is_none() {
+            self.choose_scene(self.playlist.after(None));
+        } else if scene_changed {
             self.playlist.request(self.playlist.current.clone(), Purpose::Reload, self.loading);
         }
         setup_changed
     }
 
     fn follow_scenes(&mut self) {
-        self.playlist.refresh(Some(self.config().scenes.clone()));
-        let current = &self.playlist.current;
-        let same_entry =
-            || self.playlist.scenes.iter().position(|scene| scene.entry == current.entry);
-        let index = self.playlist.index_of(current).or_else(same_entry).unwrap_or(0);
-        if self.playlist.scenes.get(index) != Some(current) {
-            self.switch(index, QUICK_FADE, 0);
+        if let Some(scene) = self.playlist.follow(self.config().scenes.clone()) {
+            self.use_algorithm_of(&scene);
+            self.playlist.request(scene, Purpose::Reload, self.loading);
+            self.watch();
+        }
+    }
+
+    fn use_algorithm_of(&mut self, scene: &SceneConfig) {
+        if let Some(name) = &scene.algorithm {
+            self.change(|manager| manager.use_scenes_algorithm(name));
         }
     }
 
@@ -280,10 +264,8 @@ impl Session {
         let includes = outcome.as_ref().map(Loaded::includes).unwrap_or_default();
         match (outcome.and_then(|loaded| self.water.show_scene(loaded, fade)), purpose) {
             (Ok(()), _) => {
-                if let Some(algorithm) =
-                    scene.algorithm.as_ref().filter(|_| purpose != Purpose::Reload)
-                {
-                    self.tweak("algorithm", algorithm);
+                if purpose != Purpose::Reload {
+                    self.use_algorithm_of(&scene);
                 }
                 self.playlist.note_shown(scene, includes);
                 self.scene_fault = None;
@@ -295,8 +277,9 @@ impl Session {
                 }
                 return false;
             }
-            (Err(error), _) => {
-                if purpose == Purpose::Reload && !includes.is_empty() {
+            (Err(error), Purpose::Switch { .. }) => self.complaint = Some(error),
+            (Err(error), Purpose::Reload) => {
+                if !includes.is_empty() {
                     self.playlist.includes = includes;
                 }
                 Fault::report(&mut self.scene_fault, &error);
@@ -305,49 +288,4 @@ impl Session {
         self.watch();
         true
     }
-}
-
-/// The water over the first scene that loads.
-fn first_water(
-    gl: &Gl,
-    setup: &mut Setup,
-    playlist: &mut Playlist,
-    loading: Loading,
-) -> Result<(WaterManager, Option<Fault>)> {
-    let mut start = |loaded: &mut dyn FnMut() -> Result<Loaded>| loop {
-        let scene = loaded()?;
-        let includes = scene.includes();
-        match WaterManager::new(gl, &setup.config, &setup.shaders, scene) {
-            Err(error)
-                if shader_error(&error).is_some_and(|error| !includes.contains(&error.file)) =>
-            {
-                setup.fall_back(error)?
-            }
-            outcome => return outcome,
-        }
-    };
-    let mut last_failure: Option<(SceneConfig, anyhow::Error)> = None;
-    for scene in playlist.scenes.clone() {
-        if let Some((scene, error)) = last_failure.take() {
-            playlist.note_skipped(&scene, &error);
-        }
-        let mut includes = Vec::new();
-        let outcome = start(&mut || {
-            Loaded::read(&scene, loading).inspect(|loaded| includes = loaded.includes())
-        });
-        playlist.note_shown(scene.clone(), includes);
-        match outcome {
-            Ok(water) => return Ok((water, None)),
-            Err(error) => last_failure = Some((scene, error)),
-        }
-    }
-    let (_, error) = last_failure.ok_or_else(|| anyhow!("there is no scene"))?;
-    if shader_error(&error).is_none() {
-        return Err(error);
-    }
-    // Someone is writing that shader: show the fault, and keep watching the file.
-    let water = start(&mut || Loaded::read(&built_in_scenes()[0], loading))?;
-    let mut fault = None;
-    Fault::report(&mut fault, &error);
-    Ok((water, fault))
 }

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use toml_edit::Value;
+use anyhow::{Context, Result};
 
 use super::fault::{Fault, shader_error};
 use crate::app::cli::Options;
@@ -71,19 +70,28 @@ impl Setup {
         self.manager.path().map(PathBuf::from).into_iter().chain(folders).chain(self.seen.1.paths())
     }
 
-    /// Changes one key, as a key press or a slider does.
-    pub fn tweak(
+    /// Changes the config, as a key press or a slider does.
+    pub fn change(
         &mut self,
         water: &mut WaterManager,
-        key: &str,
-        value: impl Into<Value>,
+        change: impl FnOnce(&mut ConfigManager),
     ) -> Result<()> {
         let mut manager = self.manager.clone();
-        manager.tweak(key, value);
+        change(&mut manager);
         let config = manager.config_that_fits(&self.catalog)?;
         water.configure(&config, None)?;
         (self.manager, self.config) = (manager, config);
         Ok(())
+    }
+
+    pub fn save(&mut self) -> Result<PathBuf> {
+        // Saving takes in the file as it is now, which must not replace a good config with a bad one.
+        if self.manager.path().is_some_and(|path| path.exists()) {
+            let on_disk =
+                self.manager.reread().and_then(|mut manager| manager.config(&self.catalog));
+            on_disk.context("nothing was saved; mend the config first")?;
+        }
+        self.manager.save()
     }
 
     /// Whether a file is empty, as it is for a moment when an editor truncates and then writes.

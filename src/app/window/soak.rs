@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::session::{Session, Start};
+use super::session::Session;
 use super::setup::Setup;
+use super::start::Start;
 use crate::app::cli::Options;
 use crate::gl::{Format, Headless, RenderTexture};
 
