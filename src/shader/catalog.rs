@@ -8,7 +8,8 @@ use crate::settings::{Settings, Values};
 
 /// Fingerprints of the code that is known to leave calm water alone, so that calm regions may be
 /// skipped. Being built in is not enough: a rebuild in the checkout builds the user's edits in.
-pub(super) const SHIPPED: [u64; 4] = [0xfb5deecf30c16e17, 0xbd40551129f9ccc9, 0x9b24d8528de287f5, 0xf49899b9be4bc38f];
+pub(super) const SHIPPED: [u64; 4] =
+    [0xfb5deecf30c16e17, 0xbd40551129f9ccc9, 0x9b24d8528de287f5, 0xf49899b9be4bc38f];
 
 #[derive(Debug)]
 pub struct Algorithm {

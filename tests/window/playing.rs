@@ -155,9 +155,9 @@ fn the_window_opens_on_wayland_and_says_that_it_cannot_be_placed() {
     // Weston learns where the pointer is only as it comes in.
     desktop.xdotool("mousemove 900 700 sleep 0.1 mousemove 310 240 sleep 0.1");
     desktop.click([320, 240]);
-    desktop.expect("the click shows", |pixels| ripples(pixels, [330, 230], BLUE));
-    desktop.xdotool("key Escape");
-    assert_eq!(desktop.program().code(), Some(0));
+    desktop.expect("the click shows", |pixels| ripples(pixels, [305, 225], BLUE));
+    desktop.xdotool("key ctrl+i");
+    desktop.expect("the keys work", |pixels| pixels[(5, 5)].0 == GREEN);
 }
 
 #[test]

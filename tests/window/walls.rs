@@ -162,10 +162,8 @@ fn touch(screen: &mut UnixStream, id: u32, phase: u32, [x, y]: [u32; 2]) {
 fn a_window_spans_two_monitors_and_two_fingers_make_two_ripples() {
     let (mut desktop, mut screen) = wall();
     desktop.start_window_manager();
-    desktop.run("xrandr", "--output DUMMY1 --off");
+
     desktop.open("--set window.span=true --set algorithms.classic.atten=0.9");
-    desktop.expect("it covers the one that is on", |pixels| pixels.dimensions() == (640, 480));
-    desktop.run("xrandr", "--output DUMMY1 --mode 640x480 --right-of DUMMY0");
     desktop.expect("it covers both", |pixels| *pixels == plain([1280, 480], BLUE));
     let fingers = [(1, [200, 120]), (2, [1000, 360])];
     fingers.into_iter().for_each(|(id, at)| touch(&mut screen, id, BEGIN, at));

@@ -1,7 +1,6 @@
 //! Where the window goes.
 
 use std::fmt::Write;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
@@ -12,48 +11,6 @@ use winit::window::{Fullscreen, Window, WindowAttributes};
 
 use crate::app::config_manager::WindowConfig;
 use crate::app::say;
-
-/// Projectors often come up after the program has, and no event tells of it.
-const LOOK_EVERY: Duration = Duration::from_secs(3);
-
-/// What the window has been set to, so that only a change is sent to the desktop.
-pub struct Placement {
-    config: WindowConfig,
-    monitors: String,
-    looked: Instant,
-}
-
-impl Placement {
-    pub fn new(event_loop: &ActiveEventLoop, config: WindowConfig) -> Self {
-        Self { config, monitors: describe_monitors(event_loop), looked: Instant::now() }
-    }
-
-    /// When to look at the monitors again, if the window's place depends on them.
-    pub fn next_look(&self) -> Option<Instant> {
-        (self.config.span || self.config.monitor.is_some()).then_some(self.looked + LOOK_EVERY)
-    }
-
-    /// Places the window again if the config or the monitors have changed.
-    pub fn follow(
-        &mut self,
-        event_loop: &ActiveEventLoop,
-        window: &Window,
-        wanted: &WindowConfig,
-        now: Instant,
-    ) -> Result<()> {
-        if *wanted == self.config && self.next_look().is_none_or(|due| due > now) {
-            return Ok(());
-        }
-        let before = std::mem::replace(self, Self::new(event_loop, wanted.clone()));
-        window.set_cursor_visible(wanted.cursor);
-        let is_same_place =
-            *wanted == WindowConfig { cursor: wanted.cursor, hints: wanted.hints, ..before.config };
-        if !is_same_place || before.monitors != self.monitors {
-            apply(window, attributes(event_loop, wanted)?);
-        }
-        Ok(())
-    }
-}
 
 /// From left to right, so that their numbers do not depend on the order of plugging in.
 fn monitors(event_loop: &ActiveEventLoop) -> Vec<MonitorHandle> {
@@ -131,8 +88,18 @@ pub fn attributes(event_loop: &ActiveEventLoop, config: &WindowConfig) -> Result
     Ok(attributes)
 }
 
-/// Moves a window that is open to where `attributes` would have opened it.
-fn apply(window: &Window, attributes: WindowAttributes) {
+/// Brings an open window from the config `before` to the one `wanted`.
+pub fn change(
+    event_loop: &ActiveEventLoop,
+    window: &Window,
+    before: WindowConfig,
+    wanted: &WindowConfig,
+) -> Result<()> {
+    window.set_cursor_visible(wanted.cursor);
+    if *wanted == (WindowConfig { cursor: wanted.cursor, hints: wanted.hints, ..before }) {
+        return Ok(());
+    }
+    let attributes = attributes(event_loop, wanted)?;
     window.set_fullscreen(attributes.fullscreen);
     window.set_decorations(attributes.decorations);
     window.set_min_inner_size(attributes.min_inner_size);
@@ -142,4 +109,5 @@ fn apply(window: &Window, attributes: WindowAttributes) {
     if let Some(position) = attributes.position {
         window.set_outer_position(position);
     }
+    Ok(())
 }

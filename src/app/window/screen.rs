@@ -11,12 +11,13 @@ use winit::window::Fullscreen;
 use super::action::Action;
 use super::fault::Fault;
 use super::pacing::Pacing;
-use super::placement::Placement;
+
 use super::pointers::{Pointers, Surface};
 use super::session::Session;
 use super::start::Start;
 use super::{placement, screenshot};
 
+use crate::app::config_manager::WindowConfig;
 use crate::app::panel::{self, Overlay};
 use crate::app::say;
 use crate::gl::{GlWindow, Target};
@@ -32,7 +33,8 @@ pub struct Screen {
     pacing: Pacing,
     modifiers: ModifiersState,
     size: Size,
-    placement: Placement,
+    /// What the window has been set to, so that only a change is sent to the desktop.
+    placed: WindowConfig,
     title: String,
     rain_to_resume: f64,
     is_paused: bool,
@@ -59,7 +61,7 @@ impl Screen {
             pacing,
             modifiers: ModifiersState::default(),
             size,
-            placement: Placement::new(event_loop, placed),
+            placed,
             title: String::new(),
             rain_to_resume: USUAL_RAIN,
             is_paused: false,
@@ -202,7 +204,14 @@ impl Screen {
             self.needs_frame = true;
         }
         let (window, wanted) = (&self.gl_window.window, &self.session.setup.config.window);
-        if let Err(error) = self.placement.follow(event_loop, window, wanted, now) {
+        if *wanted != self.placed
+            && let Err(error) = placement::change(
+                event_loop,
+                window,
+                std::mem::replace(&mut self.placed, wanted.clone()),
+                wanted,
+            )
+        {
             Fault::report(&mut self.session.setup.fault, &error);
             self.needs_frame = true;
         }
@@ -212,8 +221,7 @@ impl Screen {
         let wants_frame =
             self.needs_frame || is_moving || overlay_due.is_some_and(|due| due <= now);
 
-        let mut deadline =
-            self.session.next_deadline().into_iter().chain(self.placement.next_look()).min();
+        let mut deadline = self.session.next_deadline();
         let mut wake_by =
             |time: Instant| deadline = Some(deadline.map_or(time, |other| other.min(time)));
         if wants_frame && now < self.pacing.next_frame {
