@@ -11,7 +11,7 @@ use crate::error::Error;
 
 static BUILT_IN: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/glsl");
 
-const MAX_TEXT_BYTES: u64 = 16 << 20;
+const MAX_TEXT_BYTES: u64 = 4 << 20;
 const MAX_FILES: usize = 1024;
 
 /// A set of GLSL files. Each file given replaces the built-in one of that name.
@@ -142,7 +142,7 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_TEXT_BYTES {
-        return Err(io::Error::other("it is over the limit of 16 MiB for a text file"));
+        return Err(io::Error::other("it is over the limit of 4 MiB for a text file"));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -76,12 +76,14 @@ fn input_past_a_limit_is_refused_within_two_gigabytes() {
         .flat_map(u32::to_le_bytes)
         .collect();
     folder.write("huge.bmp", [b"BM", &header[..]].concat());
-    folder.write("long.toml", "[[script]]\ndrop = [0.5, 0.5]\n".repeat(100_001));
+    folder.write("long.toml", "[[script]]\ndrop = [0.5, 0.5]\n".repeat(50_001));
+    folder.write("dense.toml", format!("script = [{}]", "{a=1},".repeat(690_000)));
     let cases = [
+        ("--config dense.toml", 1, "50000 entries"),
         ("huge.bmp", 1, "220 million"),
         ("--size 20000x20000", 2, "80 million"),
-        ("--config long.toml", 1, "100000 entries"),
-        ("--config /dev/zero", 1, "16 MiB"),
+        ("--config long.toml", 1, "50000 entries"),
+        ("--config /dev/zero", 1, "4 MiB"),
         ("--set resolution.cells=100000", 1, "to 4096"),
         ("--set rain.rate=1e12", 1, "to 10000"),
     ];

@@ -10,7 +10,7 @@ use crate::rect::Size;
 use crate::settings::{Edges, Resolution, Settings};
 use crate::shader::Catalog;
 
-const MAX_CUES: usize = 100_000;
+pub(super) const MAX_CUES: usize = 50_000;
 const A_YEAR: f64 = 31_536_000.0;
 
 /// Every table that has fixed keys, and those keys.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use toml_edit::{Document, DocumentMut, Item, Table, Value};
 
+use super::config::MAX_CUES;
+
 pub const COMMA_ADVICE: &str = "; write decimals with a point, as in 0.5";
 pub const BACKSLASH_ADVICE: &str = r"a backslash in double quotes starts an escape; write 'C:\pictures\a.png' in single quotes, or use /";
 
@@ -38,6 +40,13 @@ pub fn has_decimal_comma(value: &str) -> bool {
 }
 
 pub fn parse(name: &str, text: &str) -> Result<DocumentMut, ConfigError> {
+    // A parsed table takes over a kilobyte, so far too many are refused unparsed.
+    let headers =
+        text.lines().filter(|line| line.trim_start().starts_with("[[") && !line.contains(','));
+    if headers.count() + text.matches('{').count() > 2 * MAX_CUES {
+        let message = format!("it has too many tables; a script's limit is {MAX_CUES} entries");
+        return Err(ConfigError::at(name, text, None, message));
+    }
     text.parse().map_err(|error: toml_edit::TomlError| {
         let offset = error.span().map(|span| span.start);
         let mut error = ConfigError::at(name, text, offset, error.message().replace('\n', "; "));

@@ -78,12 +78,10 @@ pub fn contacts(ui: &Ui, sensor: Option<[f32; 4]>, touches: impl Iterator<Item =
     for touch @ [x, y] in touches {
         painter.circle(place(touch), 16.0, Color32::from_black_alpha(90), line);
         painter.circle_filled(place(touch), 3.0, MARK);
-        painter.text(
-            place(touch) + vec2(22.0, 0.0),
-            Align2::LEFT_CENTER,
-            format!("{x:.3}, {y:.3}"),
-            FontId::monospace(13.0),
-            MARK,
-        );
+        let label =
+            painter.layout_no_wrap(format!("{x:.3}, {y:.3}"), FontId::monospace(13.0), MARK);
+        let beside = Align2::LEFT_CENTER.anchor_size(place(touch) + vec2(24.0, 0.0), label.size());
+        painter.rect_filled(beside.expand(3.0), 3.0, GLASS);
+        painter.galley(beside.min, label, MARK);
     }
 }
