@@ -107,10 +107,27 @@ fn the_next_good_save_recovers_from_a_blow_up() {
     }
 }
 
+fn manuals_example(number: usize) -> &'static str {
+    let page = include_str!("../../docs/shaders.md");
+    page.split("```glsl\n").nth(number).unwrap().split("```").next().unwrap()
+}
+
+#[test]
+fn the_manuals_show_shader_tints_by_height() {
+    let gpu = Gpu::new();
+    let (mut effect, wanted) =
+        (gpu.effect(Settings::default()), settings("classic", 48, &[("radius", 0.1)]));
+    effect.reload(&Shaders::built_in().with_file(SHOW, manuals_example(2)), wanted).unwrap();
+    let heights = after_drop(&mut effect, SIZE, [0.5; 2], 2);
+    let picture = gpu.picture(&mut effect, gpu.ramp(SIZE), glow::RGBA32F);
+    assert!(
+        peak(picture.iter().zip(heights.values).map(|(pixel, h)| pixel[2] - 0.5 - 0.3 * h)) < 1e-3
+    );
+}
+
 #[test]
 fn the_manuals_new_algorithm_works() {
-    let page = include_str!("../../docs/shaders.md");
-    let example = page.split("```glsl\n").nth(1).unwrap().split("```").next().unwrap();
+    let example = manuals_example(1);
     assert!(example.lines().count() < 15);
     let gpu = Gpu::new();
     let mut effect = with_algorithm(&gpu, example);

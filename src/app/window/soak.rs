@@ -96,4 +96,14 @@ fn a_long_run_keeps_memory_objects_and_handles_flat() {
     let (first, last) = (samples[1], samples[samples.len() - 1]);
     // The finer surface exists only for some sizes.
     assert!(last.0 < first.0 + 20_000 && last.1 <= first.1 + 2 && last.2 <= first.2, "{samples:?}");
+
+    // A dropped file takes this path; no test tool drags one onto a real window.
+    for (name, shown) in [("config.toml", "a.png"), ("b.glsl", "b.glsl")] {
+        session.open(&folder.path().join(name));
+        while session.playlist.pending().is_some() {
+            session.poll([64, 36], Instant::now());
+        }
+        assert_eq!(session.playlist.current.source.name(), shown);
+        assert_eq!(session.complaint.take().is_some(), name != shown);
+    }
 }
