@@ -20,6 +20,11 @@ pub fn command(program: &str) -> Command {
     command
 }
 
+/// Splits our own arguments; names never pass through here.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(' ')
+}
+
 /// A path that ffmpeg cannot take for an option or an address.
 pub fn file(path: &Path) -> OsString {
     let mut name = OsString::from("file:");

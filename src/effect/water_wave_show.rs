@@ -116,9 +116,7 @@ impl WaterWaveShow {
             let Some(into) = into else { continue };
             let scaled = |cells: &Rect| cells.scaled(grid, into.size());
             gl.clear(into, self.scratch.iter().map(scaled));
-            program.set(gl, Uniform::Cells, grid.map(|cells| cells as f32));
-            program.set(gl, Uniform::Blend, [frame.clock.blend()]);
-            program.set(gl, Uniform::Time, [shader_time(frame.clock.shown())]);
+            set_inputs(gl, program, grid, frame);
             gl.fill(program, areas.iter().map(scaled));
             gl.bind(Unit::Surface, &into.texture);
         }

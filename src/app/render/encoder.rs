@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::check_interrupt;
 use super::output::Container;
-use crate::app::ffmpeg::{self, Process, SCALE_FLAGS};
+use crate::app::ffmpeg::{self, Process, SCALE_FLAGS, words};
 use crate::app::scene::VideoFacts;
 use crate::rect::Size;
 
@@ -101,11 +101,6 @@ impl Encoder {
             .arg(ffmpeg::file(path));
         wait(&mut Process::start(&mut command)?)
     }
-}
-
-/// Splits our own arguments; names never pass through here.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(' ')
 }
 
 fn add_sound(command: &mut Command, clip: &Clip, codec: &str) {

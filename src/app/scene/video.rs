@@ -112,7 +112,7 @@ impl VideoFacts {
 
 fn ask_ffprobe(path: &Path, question: &str) -> Result<Vec<u8>> {
     let mut command = ffmpeg::command("ffprobe");
-    command.args(question.split(' ')).args(ffmpeg::input(path));
+    command.args(ffmpeg::words(question)).args(ffmpeg::input(path));
     let (mut process, mut answer) = (Process::start(command.stdout(Stdio::piped()))?, Vec::new());
     process.child.stdout.take().context("no pipe")?.read_to_end(&mut answer)?;
     process.wait()?;

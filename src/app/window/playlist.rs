@@ -46,7 +46,7 @@ impl Playlist {
         let Some(current) = scenes.first().cloned() else {
             return Err(errors.pop().unwrap_or_else(|| anyhow!("there is no scene")));
         };
-        errors.iter().for_each(|error| say(format_args!("{error:#}; skipping it")));
+        errors.iter().for_each(say_skipped);
 
         let ((requests, waiting), (answer, answers)) = (channel::<Request>(), channel());
         std::thread::spawn(move || {
@@ -81,21 +81,18 @@ impl Playlist {
         self.current.paths().chain(self.includes.iter().map(PathBuf::as_path))
     }
 
-    /// Looks in the folders again, or in new `sources`.
-    pub fn refresh(&mut self, sources: Option<Vec<SceneConfig>>) {
-        let is_new = sources.map(|sources| self.sources = sources).is_some();
+    /// Looks in the folders again, and returns why any source gave no scenes.
+    pub fn refresh(&mut self) -> Vec<anyhow::Error> {
         let (scenes, errors) = open_folders(&self.sources);
-        errors
-            .iter()
-            .filter(|_| is_new)
-            .for_each(|error| say(format_args!("{error:#}; skipping it")));
         self.scenes = scenes;
+        errors
     }
 
     /// Takes the config's edited list. If the present scene's entry has changed, the edited one
     /// becomes the present scene even before it loads, so that its files are the ones watched.
     pub fn follow(&mut self, sources: Vec<SceneConfig>) -> Option<SceneConfig> {
-        self.refresh(Some(sources));
+        self.sources = sources;
+        self.refresh().iter().for_each(say_skipped);
         let same_entry = || self.scenes.iter().position(|scene| scene.entry == self.current.entry);
         let index = self.index_of(&self.current).or_else(same_entry).unwrap_or(0);
         let edited = self.scenes.get(index).filter(|scene| **scene != self.current)?;
@@ -110,7 +107,7 @@ impl Playlist {
         if !self.sources.contains(&source) {
             self.sources.push(source);
         }
-        self.refresh(None);
+        self.refresh();
         Ok(self.index_of(&first).unwrap_or(0))
     }
 
@@ -164,9 +161,13 @@ impl Playlist {
     pub fn note_skipped(&mut self, scene: &SceneConfig, error: &anyhow::Error) {
         self.reported.retain(|known| self.scenes.iter().any(|scene| scene.source == *known));
         if self.reported.insert(scene.source.clone()) {
-            say(format_args!("{error:#}; skipping it"));
+            say_skipped(error);
         }
     }
+}
+
+fn say_skipped(error: &anyhow::Error) {
+    say(format_args!("{error:#}; skipping it"));
 }
 
 fn open_folders(sources: &[SceneConfig]) -> (Vec<SceneConfig>, Vec<anyhow::Error>) {

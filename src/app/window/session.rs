@@ -194,7 +194,7 @@ impl Session {
         let setup_changed = is_overdue || self.setup.paths().any(|path| changes.touch(&path));
         let mut scene_changed = self.playlist.scene_paths().any(|path| changes.touch(path));
         if self.playlist.list_paths().any(|path| changes.touch(path)) {
-            self.playlist.refresh(None);
+            self.playlist.refresh();
         }
         // Before reading, so that no save falls between the two.
         self.watch();
