@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, ErrorKind};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::thread::JoinHandle;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 /// Exact conversions between RGB and YUV; the defaults shift flat colours by several levels.
 pub const SCALE_FLAGS: &str = "flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_inp";
@@ -37,6 +37,13 @@ pub fn input(path: &Path) -> [OsString; 4] {
     ["-protocol_whitelist".into(), "file".into(), "-i".into(), file(path)]
 }
 
+/// Runs `command` to its end, and gives what it wrote and its last complaints.
+pub fn output(command: &mut Command) -> Result<(Vec<u8>, String)> {
+    let ((mut process, mut pipe), mut written) = (Process::start_reading(command)?, Vec::new());
+    pipe.read_to_end(&mut written)?;
+    Ok((written, process.wait()?))
+}
+
 /// A running child, which is killed on drop.
 pub struct Process {
     pub child: Child,
@@ -49,7 +56,7 @@ impl Process {
         let program = command.get_program().to_string_lossy().into_owned();
         let mut child = command.spawn().map_err(|error| match error.kind() {
             ErrorKind::NotFound => anyhow!(
-                "video needs {program}, which is not on PATH; install ffmpeg \
+                "this needs {program}, which is not on PATH; install ffmpeg \
                  (sudo apt install ffmpeg, brew install ffmpeg, or winget install ffmpeg)"
             ),
             _ => anyhow!("cannot start {program}: {error}"),
@@ -65,6 +72,13 @@ impl Process {
             })
         });
         Ok(Self { child, program, log })
+    }
+
+    /// Also gives its standard output.
+    pub fn start_reading(command: &mut Command) -> Result<(Self, ChildStdout)> {
+        let mut process = Self::start(command.stdout(Stdio::piped()))?;
+        let pipe = process.child.stdout.take().context("no pipe")?;
+        Ok((process, pipe))
     }
 
     /// Waits for its end, and gives its last complaints, which are the error if it failed.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cli::{Options, Take};
 use super::config_manager::{Config, ConfigManager, WindowConfig, check_size};
@@ -30,15 +30,11 @@ impl Plan {
         let mut config = manager.config(&Catalog::new(&shaders)?)?;
         let scene =
             take.scene.as_deref().map_or_else(|| config.scenes[0].clone(), SceneConfig::file);
-        let scene = scene::expand(&scene)?.swap_remove(0);
+        let (scene, content) = first_that_loads(&scene, config.background)?;
         if let Some(algorithm) =
             scene.algorithm.clone().filter(|_| !manager.is_overridden("algorithm"))
         {
             config.settings.algorithm = algorithm;
-        }
-        let mut content = Content::read(&scene.source, config.background)?;
-        if let Content::Video(facts) = &mut content {
-            facts.measure()?;
         }
         let inputs =
             scene.paths().chain(manager.path()).map(PathBuf::from).chain(shaders.paths()).collect();
@@ -58,6 +54,22 @@ impl Plan {
     pub fn video(&self) -> Option<&VideoFacts> {
         if let Content::Video(facts) = &self.content { Some(facts) } else { None }
     }
+}
+
+/// The scene itself or, of a folder, the first that loads.
+fn first_that_loads(scene: &SceneConfig, background: [u8; 3]) -> Result<(SceneConfig, Content)> {
+    let read = |scene: SceneConfig| {
+        let mut content = Content::read(&scene.source, background)?;
+        if let Content::Video(facts) = &mut content {
+            facts.measure().with_context(|| format!("cannot load {}", scene.source.name()))?;
+        }
+        anyhow::Ok((scene, content))
+    };
+    let mut scenes = scene::expand(scene)?;
+    let last = scenes.pop().context("there is no scene")?;
+    let skip = |error: &anyhow::Error| super::say(format_args!("{error:#}; skipping it"));
+    let earlier = scenes.into_iter().find_map(|scene| read(scene).inspect_err(skip).ok());
+    earlier.map_or_else(|| read(last), Ok)
 }
 
 /// The largest size of the same shape that `fits`.

@@ -23,6 +23,12 @@ pub fn click(
     quads.add(gl, program, stamps);
 }
 
+/// The least radius of a drop, as a length: one cell. A smaller one could fall between the centres
+/// of the cells and push none.
+pub fn least_radius(grid: Size) -> f32 {
+    1.0 / grid[0].min(grid[1]) as f32
+}
+
 /// Rectangles of cells that cover `stamp`. A long slanting stroke takes several small ones.
 pub fn footprint(stamp: &Stamp, radius: f32, grid: Size) -> impl Iterator<Item = Rect> {
     let &[from_x, from_y, to_x, to_y, _, _, size] = stamp;

@@ -3,6 +3,7 @@
 use std::ffi::{CStr, c_void};
 use std::sync::Arc;
 
+use super::click::least_radius;
 use super::custom_render_texture::Heights;
 use super::mask::Mask;
 use super::programs::{Programs, Variant};
@@ -151,7 +152,8 @@ impl OilWavePostProcessing {
             return Ok(());
         };
 
-        let width = (programs.radius * (1.0 + programs.core)).max(1e-4);
+        let radius = programs.radius.max(least_radius(water.field.size()));
+        let width = (radius * (1.0 + programs.core)).max(1e-4);
         let extent = extent(water.field.size());
         input.brush = Brush { splash: settings.splash, wake: settings.wake, width, extent };
         water.bind_shore(gl);

@@ -1,7 +1,7 @@
 //! The water on one grid, and its step.
 
 use super::activity::{Activity, SURVEY_PERIOD};
-use super::click::{click, footprint};
+use super::click::{click, footprint, least_radius};
 use super::custom_render_texture::CustomRenderTexture;
 use super::mask::Mask;
 use super::programs::Programs;
@@ -58,8 +58,12 @@ impl Water {
     }
 
     /// One step that ends at `time`: spread, then click.
-    pub fn step(&mut self, gl: &Scope, programs: &Programs, stamps: &[Stamp], time: f64) {
+    pub fn step(&mut self, gl: &Scope, programs: &Programs, stamps: &mut [Stamp], time: f64) {
         let grid = self.field.size();
+        if programs.radius > 0.0 {
+            let least_size = least_radius(grid) / programs.radius;
+            stamps.iter_mut().for_each(|[.., size]| *size = size.max(least_size));
+        }
         for cells in stamps.iter().flat_map(|stamp| footprint(stamp, programs.radius, grid)) {
             self.activity.stir(cells);
         }

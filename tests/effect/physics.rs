@@ -57,6 +57,22 @@ fn two_hundred_pointers_all_land_in_the_next_step() {
 }
 
 #[test]
+fn the_smallest_drop_ripples_wherever_it_lands() {
+    let gpu = Gpu::new();
+    let mut random = fastrand::Rng::with_seed(4);
+    for (algorithm, cells) in [("classic", 270), ("toy", 8), ("water", 70)] {
+        let mut effect = gpu.effect(settings(algorithm, cells, &[("radius", 0.002)]));
+        let anywhere = [(); 6].map(|()| [random.f32(), random.f32()]);
+        for position in [[0.5, 0.5], [0.0, 0.0], [1.0, 1.0]].into_iter().chain(anywhere) {
+            effect.calm();
+            effect.input().push_drop(Splash { position, weight: 1.0, size: 0.7 });
+            run(&mut effect, SQUARE, 1);
+            assert!(peak(effect.heights().values) > 0.3, "{algorithm} at {position:?}");
+        }
+    }
+}
+
+#[test]
 fn a_frame_between_steps_shows_a_blend_of_them() {
     let gpu = Gpu::new();
     let [third, fourth] = [3, 4]

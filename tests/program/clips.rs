@@ -1,33 +1,12 @@
-//! Video in and clips out, with the real ffmpeg.
+//! Clips out, with the real ffmpeg.
 
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use serde_json::Value;
-
 use crate::common::*;
+use crate::video::{COUNTED, COUNTER, reds, streams};
 use crate::{calm, mean_difference, names, refusal};
-
-fn streams(folder: &Folder, name: &str) -> Vec<Value> {
-    let report = succeed(
-        folder
-            .command("ffprobe", "-v error -count_frames -show_streams -of json")
-            .arg(format!("file:{name}")),
-    );
-    serde_json::from_slice::<Value>(&report).unwrap()["streams"].as_array().unwrap().clone()
-}
-
-/// The red of the first pixel of each 8×8 frame.
-fn reds(folder: &Folder, arguments: &str) -> Vec<u8> {
-    succeed(&mut folder.oilwave(&format!("render --set script=[] --size 8x8 -o - {arguments}")))
-        .into_iter()
-        .step_by(8 * 8 * 4)
-        .collect()
-}
-
-/// Ten frames in a second, each 20 levels redder than the one before.
-const COUNTER: &str = "-f lavfi -i color=s=8x8:r=10:d=1,format=gbrp,geq=r=N*20:g=0:b=0";
 
 #[test]
 fn each_container_has_the_frames_and_the_colour_even_at_an_odd_size() {
@@ -78,25 +57,6 @@ fn numbered_raw_and_still_outputs_hold_the_same_frames() {
 }
 
 #[test]
-fn a_video_plays_at_its_own_rate_and_loops() {
-    let folder = Folder::new();
-    let once: Vec<u8> = (0..10).map(|frame| frame * 20).collect();
-    folder.ffmpeg(&format!("{COUNTER} -c:v png a.mov"));
-    folder.ffmpeg("-i a.mov -lavfi split[a][b];[a]palettegen[p];[b][p]paletteuse a.gif");
-    for name in ["a.mov", "a.gif"] {
-        assert_eq!(reds(&folder, name), once, "{name}");
-        assert_eq!(reds(&folder, &format!("{name} --duration 3")), once.repeat(3), "{name}");
-        assert_eq!(
-            reds(&folder, &format!("{name} --fps 20 --duration 0.3")),
-            [0, 0, 20, 20, 40, 40],
-            "{name}"
-        );
-    }
-    folder.ffmpeg("-i a.mov -vf select=lt(n\\,2)+gt(n\\,5) -fps_mode vfr -c:v png varying.mkv");
-    assert_eq!(reds(&folder, "varying.mkv --fps 10"), [0, 20, 20, 20, 20, 20, 120, 140, 160, 180]);
-}
-
-#[test]
 fn a_clip_from_a_video_keeps_its_length_rate_and_sound() {
     let folder = Folder::new();
     folder
@@ -123,9 +83,11 @@ fn sound_stays_with_a_looping_picture_whatever_its_own_start_and_length() {
     let folder = Folder::new();
     // The picture is from 0.5 s to 1.5 s, and a beep goes with its first frame.
     let beep = "-f lavfi -i aevalsrc=between(t\\,0.5\\,0.6)*sin(3000*t):d=1.8";
+    folder.ffmpeg(&format!("{COUNTER} -c:v libx264rgb -qp 0 picture.mkv"));
     for (name, codec) in [("a.mp4", "aac"), ("a.mkv", "flac"), ("a.ts", "mp2")] {
-        folder.ffmpeg(&format!("-itsoffset 0.5 {COUNTER} {beep} -fps_mode passthrough -c:v libx264rgb -qp 0 -c:a {codec} {name}"));
-        assert_eq!(reds(&folder, name), [0, 20, 40, 60, 80, 100, 120, 140, 160, 180], "{name}");
+        folder
+            .ffmpeg(&format!("-itsoffset 0.5 -i picture.mkv {beep} -c:v copy -c:a {codec} {name}"));
+        assert_eq!(reds(&folder, name), COUNTED, "{name}");
         succeed(&mut folder.oilwave(&format!("render {name} --duration 9.5 -o out.mp4")));
         let sound = folder.ffmpeg("-i out.mp4 -ar 8000 -f u8 -");
         let last_beep = 68_000 + sound[68_000..].iter().position(|&level| level > 170).unwrap();
@@ -134,37 +96,27 @@ fn sound_stays_with_a_looping_picture_whatever_its_own_start_and_length() {
 }
 
 #[test]
-fn a_video_with_no_stated_length_is_measured_and_one_cut_short_is_refused() {
+fn sound_has_no_click_where_a_video_or_a_loop_starts_again() {
     let folder = Folder::new();
-    folder.write("live.webm", folder.ffmpeg(&format!("{COUNTER} -f webm -")));
-    assert_eq!(reds(&folder, "live.webm").len(), 10);
-    folder.ffmpeg("-f lavfi -i testsrc=s=64x36:d=4 -g 1 -movflags +faststart a.mp4");
-    let whole = folder.read("a.mp4");
-    folder.write("a.mp4", &whole[..whole.len() / 2]);
-    assert!(refusal(&mut folder.oilwave("render a.mp4 -o a.png"), 1).contains("cut short"));
-}
-
-#[test]
-fn rotated_clips_are_upright_and_wide_pixels_become_square() {
-    let folder = Folder::new();
-    folder.ffmpeg(
-        "-f lavfi -i color=blue:s=64x32:d=0.2,drawbox=w=16:h=32:c=red:t=fill,setsar=2 wide.mp4",
-    );
-    assert_eq!(calm(&folder, "wide.mp4", "").dimensions(), (128, 32));
-    // The matrix in the track header, turned as a phone held upright turns it.
-    let mut file = folder.read("wide.mp4");
-    let matrix = file.windows(4).rposition(|name| name == b"tkhd").unwrap() + 44;
-    file.splice(
-        matrix..matrix + 20,
-        [0, 0x10000, 0, -0x10000, 0].into_iter().flat_map(i32::to_be_bytes),
-    );
-    folder.write("phone.mp4", file);
-    let picture = calm(&folder, "phone.mp4", "");
-    assert!(
-        picture.dimensions() == (32, 128)
-            && picture[(16, 8)][0] > 200
-            && picture[(16, 100)][2] > 200
-    );
+    // The wave is at its crest where the sound starts, and in a trough where it ends.
+    for seconds in [1.0, 0.96] {
+        let tone =
+            format!("-f lavfi -i aevalsrc=0.8*cos(2*PI*62.5*t+PI*t*0.04):s=48000:d={seconds}");
+        folder.ffmpeg(&format!("{COUNTER} {tone} -c:v png -c:a pcm_s16le a.mov"));
+        for more in ["--duration 3.5", "--loop", "--loop --duration 1.7"] {
+            succeed(&mut folder.oilwave(&format!("render a.mov --set script=[] -o b.mp4 {more}")));
+            let sound = folder.ffmpeg("-i b.mp4 -f f32le -");
+            let mut sound: Vec<_> =
+                sound.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)).collect();
+            if more.contains("loop") {
+                sound.push(sound[0]);
+            } else {
+                sound = sound[2000..160_000].to_vec();
+            }
+            let jump = sound.windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, f32::max);
+            assert!((0.005..0.03).contains(&jump), "{seconds} s, {more}: {jump}");
+        }
+    }
 }
 
 #[test]

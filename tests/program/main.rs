@@ -7,6 +7,7 @@ mod common;
 mod pictures;
 mod refusals;
 mod render;
+mod video;
 
 use std::process::Command;
 

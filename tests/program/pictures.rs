@@ -3,12 +3,17 @@
 use image::{DynamicImage, ImageEncoder, ImageFormat, RgbImage};
 
 use crate::common::*;
-use crate::{calm, mean_difference};
+use crate::{calm, mean_difference, refusal};
 
 /// Four flat quarters, so that any turn or flip shows.
 fn quarters() -> RgbImage {
     let colors = [[220, 40, 40], [40, 200, 40], [40, 40, 220], [230, 230, 230]];
     RgbImage::from_fn(64, 32, |x, y| colors[(x / 32 + y / 16 * 2) as usize].into())
+}
+
+fn noise() -> RgbImage {
+    let mut random = fastrand::Rng::with_seed(1);
+    RgbImage::from_fn(64, 64, |_, _| [(); 3].map(|()| random.u8(..)).into())
 }
 
 fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
@@ -174,8 +179,121 @@ fn a_folder_sorts_naturally_and_passes_over_what_is_no_scene() {
     for (name, level) in [("IMG10.png", 10), ("img9", 9), (".img1.png", 1)] {
         folder.save(&format!("all/{name}"), &plain([2, 2], [level; 3]));
     }
+    for name in ["a.png~", "#a.png#", "a.png.BAK", "a.png.part", "a.png.crdownload"] {
+        folder.save(&format!("all/{name}"), &plain([2, 2], [2; 3]));
+    }
+    let whole = encoded(noise(), ImageFormat::Jpeg);
+    folder.write("all/half.jpg", &whole[..whole.len() / 2]);
     for name in ["a.txt", "b.png", "common.glsl", "c/d.png"] {
         folder.write(&format!("all/{name}"), "words");
     }
     assert_eq!(calm(&folder, "all", ""), plain([2, 2], [9; 3]));
+}
+
+#[test]
+fn ink_and_grey_profiles_give_the_colours_that_littlecms_gives() {
+    let folder = Folder::new();
+    folder.save("a.png", &quarters());
+    let script = "from PIL import Image, ImageCms\n\
+        for mode, name in [('CMYK', 'default_cmyk'), ('L', 'sgray')]:\n \
+        profile, a = f'/usr/share/color/icc/ghostscript/{name}.icc', Image.open('a.png').convert(mode)\n \
+        for end in ['jpg', 'tif']: a.save(f'{mode}.{end}', icc_profile=open(profile, 'rb').read(), **({'quality': 100} if end == 'jpg' else {}))\n \
+        ImageCms.profileToProfile(a, profile, ImageCms.createProfile('sRGB'), outputMode='RGB').save(f'{mode}.png', icc_profile=None)\n \
+        a.convert('RGB').save(f'{mode}-plain.png')";
+    succeed(folder.command("python3", "-c").arg(script));
+    for (mode, end) in [("CMYK", "jpg"), ("CMYK", "tif"), ("L", "jpg"), ("L", "tif")] {
+        let expected = folder.picture(&format!("{mode}.png"));
+        let error = mean_difference(&calm(&folder, &format!("{mode}.{end}"), ""), &expected);
+        let unconverted = mean_difference(&folder.picture(&format!("{mode}-plain.png")), &expected);
+        assert!(
+            error < 5.0 && unconverted > 2.0 * error + 4.0,
+            "{mode}.{end}: {error}, {unconverted}"
+        );
+    }
+}
+
+#[test]
+fn pictures_that_only_ffmpeg_reads_load_whole() {
+    let folder = Folder::new();
+    folder.save("a.png", &quarters());
+    let script = "from PIL import Image\na = Image.open('a.png')\na.quantize(4).save('palette.tif')\n\
+                  a.save('a.tga')\na.save('a.ppm')\na.save('a.jp2')\nImage.new('LA', (4, 4), (200, 0)).save('clear.tif')";
+    succeed(folder.command("python3", "-c").arg(script));
+    folder.write("misnamed.jpg", folder.read("a.ppm"));
+    folder.ffmpeg("-i a.png -c:v ljpeg -pix_fmt bgr24 -f image2 lossless.jpg");
+    folder.ffmpeg("-i a.png -vf lutrgb=r=gammaval(2.2):g=gammaval(2.2):b=gammaval(2.2),format=gbrpf32le a.exr");
+    for name in ["palette.tif", "a.tga", "a.ppm", "a.jp2", "misnamed.jpg", "lossless.jpg", "a.exr"]
+    {
+        let error = mean_difference(&calm(&folder, name, ""), &quarters());
+        assert!(error < if name == "a.exr" { 6.0 } else { 1.5 }, "{name}: {error}");
+    }
+    assert_eq!(calm(&folder, "clear.tif", "--set background=#0000ff"), plain([4, 4], [0, 0, 255]));
+    let message = refusal(folder.oilwave("render palette.tif -o b.png").env("PATH", ""), 1);
+    assert!(message.contains("install ffmpeg") && message.contains("convert it"), "{message}");
+}
+
+/// Which of these load depends on the version of ffmpeg.
+#[test]
+fn an_avif_is_right_or_the_message_says_how_to_convert_it() {
+    let folder = Folder::new();
+    folder.save("a.png", &quarters());
+    let script = "from PIL import Image\na = Image.open('a.png')\noptions = dict(quality=100, subsampling='4:4:4')\n\
+                  a.save('plain.avif', **options)\n\
+                  exif = Image.Exif()\nexif[274] = 6\na.transpose(Image.ROTATE_90).save('turned.avif', exif=exif, **options)\n\
+                  a.paste((255, 0, 255), (0, 0, 32, 16))\nalpha = Image.new('L', a.size, 255)\nalpha.paste(0, (0, 0, 32, 16))\n\
+                  a.putalpha(alpha)\na.save('clear.avif', **options)";
+    succeed(folder.command("python3", "-c").arg(script));
+    folder.write("tiled.avif", include_bytes!("tiled.avif"));
+    for name in ["plain.avif", "turned.avif", "clear.avif", "tiled.avif"] {
+        let arguments = format!("render {name} --set script=[] --set background=#dc2828 -o b.png");
+        let output = folder.oilwave(&arguments).output().unwrap();
+        if output.status.success() {
+            let found = folder.picture("b.png");
+            let scale = if name == "tiled.avif" { 4 } else { 1 };
+            let expected = image::imageops::resize(
+                &quarters(),
+                64 * scale,
+                32 * scale,
+                image::imageops::Nearest,
+            );
+            assert!(
+                found.dimensions() == expected.dimensions()
+                    && mean_difference(&found, &expected) < 2.0,
+                "{name}"
+            );
+        } else {
+            let reads_avif = String::from_utf8(folder.ffmpeg("-muxers")).unwrap().contains("avif");
+            assert!(name != "plain.avif" || !reads_avif);
+            assert!(String::from_utf8_lossy(&output.stderr).contains("convert it"), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_picture_is_refused_and_a_harmless_flaw_is_not() {
+    let folder = Folder::new();
+    folder.save("a.png", &noise());
+    let script = "from PIL import Image\na = Image.open('a.png')\na.save('progressive.jpg', progressive=True)\n\
+                  a.quantize(99).save('palette.tif')\nfor end in 'jpg webp bmp gif tif ppm tga jp2'.split(): a.save('a.' + end)";
+    succeed(folder.command("python3", "-c").arg(script));
+    let (jpeg, whole) = (folder.read("a.jpg"), calm(&folder, "a.jpg", ""));
+    let table = jpeg.windows(2).position(|mark| mark == b"\xff\xdb").unwrap();
+    let flawed = [
+        jpeg[..jpeg.len() - 2].to_vec(),
+        [&jpeg[..], b"a motion photo's video"].concat(),
+        [&jpeg[..table], &[0; 7], &jpeg[table..]].concat(),
+    ];
+    for (index, file) in flawed.iter().enumerate() {
+        folder.write("flawed.jpg", file);
+        assert!(calm(&folder, "flawed.jpg", "") == whole, "{index}");
+    }
+    folder.write("closed.jpg", [&jpeg[..jpeg.len() / 2], b"\xff\xd9"].concat());
+    refusal(&mut folder.oilwave("render closed.jpg -o b.png"), 1);
+    let names =
+        "a.png a.jpg progressive.jpg a.webp a.bmp a.gif a.tif palette.tif a.ppm a.tga a.jp2";
+    for name in names.split(' ') {
+        let whole = folder.read(name);
+        folder.write(name, &whole[..whole.len() * 2 / 3]);
+        refusal(&mut folder.oilwave(&format!("render {name} -o b.png")), 1);
+    }
 }

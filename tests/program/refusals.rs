@@ -24,6 +24,8 @@ fn each_kind_of_bad_input_is_named_and_the_old_output_is_kept() {
         ("a.png --glsl glsl", 1, "glsl/include/field.glsl:3: "),
         ("a.png --algorithm clasic", 1, "did you mean `classic`?"),
         ("a.png --set show.distortion=7", 1, "from 0 to 1"),
+        ("a.png --set script=[{drop=[500,300]}]", 1, "is not in pixels"),
+        ("a.png --set script=[{stroke=[[0,0],[50,0]]}]", 1, "is not in pixels"),
         ("a.png --heights gone/h.pfm", 1, "cannot write gone/h.pfm"),
         ("a.png --heights ./a.png", 1, "is an input"),
         ("a.png --heights out.png", 1, "two outputs"),

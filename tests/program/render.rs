@@ -132,6 +132,15 @@ fn a_mask_lies_where_its_scene_does() {
 }
 
 #[test]
+fn the_bars_of_a_contained_scene_are_land() {
+    let folder = folder_with("rain.rate = 200\n[[scenes]]\nsource = '../a.png'\nfit = 'contain'");
+    succeed(&mut folder.oilwave("render --size 90x90 --duration 1 -o out.png"));
+    let picture = folder.picture("out.png");
+    let is_plain = |y| (0..90).all(|x| picture[(x, y)] == picture[(0, y)]);
+    assert!((0..19).chain(71..90).all(is_plain) && !(22..68).any(is_plain));
+}
+
+#[test]
 fn a_glsl_scene_gets_shadertoys_inputs() {
     let folder = Folder::new();
     folder.write("lib/half.txt", "const float HALF = 0.5;");

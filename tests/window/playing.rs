@@ -142,6 +142,22 @@ fn a_video_plays_round_and_round() {
 }
 
 #[test]
+fn a_video_starts_again_when_its_decoder_dies() {
+    let mut desktop = Desktop::new();
+    let red_then_blue = "color=s=2x2:r=10:d=60,format=gbrp,geq=r=255*lt(N\\,5):g=0:b=255*gt(N\\,4)";
+    desktop
+        .folder
+        .ffmpeg(&format!("-f lavfi -i {red_then_blue} -s 320x180 -c:v libx264rgb -qp 0 a.mkv"));
+    desktop.open("a.mkv");
+    desktop.expect_plain([0, 0, 255]);
+    let list = format!("/proc/{0}/task/{0}/children", desktop.program().0.id());
+    signal_process(std::fs::read_to_string(list).unwrap().trim().parse().unwrap(), "KILL");
+    desktop.expect_plain([255, 0, 0]);
+    desktop.expect_plain([0, 0, 255]);
+    assert!(desktop.log().lines().count() == 1 && desktop.log().contains("starting it again"));
+}
+
+#[test]
 fn the_window_opens_on_wayland_and_says_that_it_cannot_be_placed() {
     let mut desktop = Desktop::new();
     let runtime = desktop.folder.path("");

@@ -11,6 +11,8 @@ use crate::settings::{Edges, Resolution, Settings};
 use crate::shader::Catalog;
 
 pub(super) const MAX_CUES: usize = 50_000;
+/// A stroke may start well off the surface, but further out a position must be in pixels.
+const FURTHEST_POSITION: f32 = 4.0;
 const A_YEAR: f64 = 31_536_000.0;
 
 /// Every table that has fixed keys, and those keys.
@@ -218,7 +220,15 @@ fn cue(table: &Table) -> Result<Cue> {
     let at = table.within("at", 0.0..=A_YEAR)?.unwrap_or(0.0);
     let weight = table.within("weight", -1000.0..=1000.0)?.unwrap_or(1.0);
     let seconds = table.within("seconds", 0.0..=A_YEAR)?;
-    match (table.get("drop")?, table.get::<Vec<_>>("stroke")?) {
+    let (drop, stroke) = (table.get::<[f32; 2]>("drop")?, table.get::<Vec<[f32; 2]>>("stroke")?);
+    let is_far = |position: &&[f32; 2]| position.iter().any(|at| at.abs() > FURTHEST_POSITION);
+    if let Some([x, y]) = drop.iter().chain(stroke.iter().flatten()).find(is_far) {
+        let why = format!(
+            "[{x}, {y}] is far off the surface; a position is not in pixels, but runs from [0, 0] at the top left to [1, 1]"
+        );
+        return Err(table.problem(if drop.is_some() { "drop" } else { "stroke" }, why));
+    }
+    match (drop, stroke) {
         (Some(_), None) if seconds.is_some() => {
             Err(table.problem("seconds", "only a stroke takes time"))
         }

@@ -14,11 +14,15 @@ use crate::app::scene::VideoFacts;
 use crate::rect::Size;
 
 const SAMPLE_RATE: u32 = 48_000;
+/// Seconds: too short to hear as a fade.
+const SEAM_FADE: f64 = 0.01;
 
 /// The sound of the scene, from `start` seconds on.
 pub struct Sound {
     pub video: VideoFacts,
     pub start: f64,
+    /// The clip's end runs into its start.
+    pub loops: bool,
 }
 
 pub struct Clip {
@@ -55,7 +59,7 @@ impl Encoder {
                 gif = Some((folder, path.to_owned()));
             }
             Container::Mp4 => {
-                add_sound(&mut command, clip, "-c:a aac -b:a 192k");
+                add_sound(&mut command, clip, || "-c:a aac -b:a 192k");
                 // H.264 as browsers play it has no odd sizes, so the last row or column is repeated.
                 let (right, bottom) = (width % 2, height % 2);
                 let pad = format!(
@@ -67,7 +71,7 @@ impl Encoder {
                     .arg(ffmpeg::file(path));
             }
             Container::Webm => {
-                add_sound(&mut command, clip, "-c:a libopus -b:a 160k");
+                add_sound(&mut command, clip, opus);
                 add_color(&mut command, "");
                 command
                     .args(words("-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"))
@@ -103,23 +107,42 @@ impl Encoder {
     }
 }
 
-fn add_sound(command: &mut Command, clip: &Clip, codec: &str) {
-    let Some(Sound { video, start }) = &clip.sound else { return };
-    let Some((delay, round)) = video.sound_delay.zip(video.seconds) else { return };
+fn add_sound(command: &mut Command, clip: &Clip, codec: impl Fn() -> &'static str) {
+    let Some(Sound { video, start, loops }) = &clip.sound else { return };
+    let Some(delay) = video.sound_delay else { return };
     let seconds = clip.frames as f64 / clip.fps;
+    let repeats = video.repeats_in(start + seconds, clip.fps);
+    // Sound that stops or starts in the middle of a wave clicks, so it is faded at every seam.
+    let fade_in = format!("afade=d={SEAM_FADE},");
+    let only_if =
+        |is_wanted: bool, filters: String| if is_wanted { filters } else { String::new() };
+    let own_start = only_if(repeats, fade_in.clone());
+    let own_end =
+        only_if(repeats || *loops, format!("areverse,asetpts=N/SR/TB,{fade_in}areverse,"));
+    let clip_ends = format!("{fade_in}afade=out:st={:.6}:d={SEAM_FADE},", seconds - SEAM_FADE);
+    let clip_ends = only_if(*loops && seconds > SEAM_FADE, clip_ends);
     // One round of sound is made to start and end with the picture, or they would drift apart.
+    let round = if repeats { video.seconds } else { video.seconds.min(start + seconds) };
     let samples = (round * f64::from(SAMPLE_RATE)).round();
-    let repeat = if video.repeats_in(start + seconds, clip.fps) {
-        format!("aloop=-1:{samples},")
-    } else {
-        String::new()
-    };
+    let repeat = only_if(repeats, format!("atrim=end_sample={samples},aloop=-1:{samples},"));
     let filters = format!(
-        "asetpts=PTS-STARTPTS+({delay:.6})/TB,aresample={SAMPLE_RATE}:async=1:first_pts=0,apad,atrim=end_sample={samples},\
-         {repeat}asetpts=N/SR/TB,atrim={start:.6},asetpts=N/SR/TB,aformat=channel_layouts=7.1|5.1|stereo|mono"
+        "asetpts=PTS-STARTPTS,{own_start}asetpts=PTS+({delay:.6})/TB,\
+         aresample={SAMPLE_RATE}:async=1:first_pts=0,atrim=end_sample={samples},{own_start}{own_end}\
+         apad,{repeat}asetpts=N/SR/TB,atrim={start:.6}:duration={seconds:.6},asetpts=N/SR/TB,{clip_ends}\
+         aformat=channel_layouts=7.1|5.1|stereo|mono"
     );
     command.args(ffmpeg::input(&video.path));
-    command.args(words(&format!("-map 0:v -map 1:a:0 -af {filters} -t {seconds:.6} {codec}")));
+    command.args(words(&format!("-map 0:v -map 1:a:0 -af {filters} {}", codec())));
+}
+
+/// ffmpeg's own Opus encoder is the poorer one, but not every build has the library.
+fn opus() -> &'static str {
+    let listed = ffmpeg::output(ffmpeg::command("ffmpeg").arg("-encoders"));
+    if listed.is_ok_and(|(list, _)| !String::from_utf8_lossy(&list).contains("libopus")) {
+        "-c:a opus -strict experimental -b:a 160k"
+    } else {
+        "-c:a libopus -b:a 160k"
+    }
 }
 
 /// Converts to BT.709 and says so. The tags alone would convert nothing.

@@ -19,12 +19,16 @@ pub use self::output::{Output, encode_picture};
 use self::sink::Sink;
 use self::staging::Staging;
 use super::cli::{DURATION, FPS, Options, RenderArguments};
+use super::config_manager::Config;
 use super::offline::{Offline, Plan, frame_count};
 use crate::effect::Heights;
 use crate::gl::ReadBack;
 
 /// Browsers slow a GIF down to 10 frames a second if it asks for more than this.
 const MOST_GIF_FPS: f64 = 50.0;
+
+/// Just under the rate of film.
+const LEAST_SMOOTH_FPS: f64 = 23.9;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -45,18 +49,15 @@ fn render(arguments: &RenderArguments, options: &Options) -> Result<()> {
     let mut plan = Plan::new(take, options)?;
     let video = plan.video().cloned();
 
-    let mut fps = arguments
-        .fps
-        .or(video.as_ref().map(|video| video.fps.clamp(*FPS.start(), *FPS.end())))
-        .unwrap_or(60.0);
+    let own_fps = video.as_ref().map(|video| smooth_fps(video.fps, &plan.config));
+    let mut fps = arguments.fps.or(own_fps).unwrap_or(60.0);
     if output.kind == Kind::Clip(Container::Gif) && fps > MOST_GIF_FPS {
         fps = MOST_GIF_FPS;
         if arguments.fps.is_some() {
             super::say("a GIF plays at most 50 frames a second, so this one has 50");
         }
     }
-    let own_length =
-        video.as_ref().and_then(|video| video.seconds).map(|seconds| seconds.min(*DURATION.end()));
+    let own_length = video.as_ref().map(|video| video.seconds.min(*DURATION.end()));
     let own_length = own_length.map(|seconds| {
         if *loops { looping::length_from(seconds, fps) } else { seconds.max(1.0 / fps) }
     });
@@ -72,7 +73,7 @@ fn render(arguments: &RenderArguments, options: &Options) -> Result<()> {
     let staged_heights = heights.as_ref().map(|path| staging.reserve(path)).transpose()?;
     let staged = output.stage(&mut staging, frames)?;
     let mut offline = Offline::new(plan, take, fps, seconds + overlap as f64 / fps)?;
-    let sound = video.map(|video| Sound { video, start: overlap as f64 / fps });
+    let sound = video.map(|video| Sound { video, start: overlap as f64 / fps, loops: *loops });
     let mut sink = Sink::open(output, staged, Clip { size: offline.size(), fps, frames, sound })?;
     let looped = loops.then(|| looping::prepare(&mut offline, frames, overlap, fps)).transpose()?;
 
@@ -94,6 +95,14 @@ fn render(arguments: &RenderArguments, options: &Options) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// A video's own rate or, if ripples would stutter at that, a multiple of it.
+fn smooth_fps(own: f64, config: &Config) -> f64 {
+    let is_calm = config.script.as_ref().is_some_and(Vec::is_empty) && config.rain.rate == 0.0;
+    let is_slow = own < LEAST_SMOOTH_FPS && !is_calm;
+    let multiple = if is_slow { (30.0 / own - 1e-6).ceil() } else { 1.0 };
+    (own * multiple).clamp(*FPS.start(), *FPS.end())
 }
 
 /// Draws frames from `first_shown` on. Each is read back while the next is drawn, and encoded on

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use image::RgbaImage;
 
+use super::fit::{Fit, fit_picture};
 use super::live::Live;
 use super::load::{Loaded, Ready};
 use super::video::Video;
-use super::{Fit, picture};
 use crate::effect::Mask;
 use crate::effect_input::Position;
 use crate::gl::{Format, Program, RenderTexture, Scope, Uniform, Unit};
@@ -51,7 +51,7 @@ enum Kind {
     Picture(RgbaImage),
     Live(Live),
     /// With its newest frame as decoded.
-    Video(Video, RenderTexture),
+    Video(Box<Video>, RenderTexture),
 }
 
 struct Scene {
@@ -78,7 +78,7 @@ impl Scene {
             }
             Ready::Live(source) => Kind::Live(Live::new(gl, &programs.shaders, source)?),
             Ready::Video(video) => {
-                let texture = RenderTexture::new(gl, video.size, Format::RGBA8)?;
+                let texture = RenderTexture::new(gl, video.size(), Format::RGBA8)?;
                 Kind::Video(video, texture)
             }
         };
@@ -118,21 +118,21 @@ impl Scene {
             Kind::Picture(picture) if is_resized => {
                 fitted
                     .texture
-                    .write(gl, &picture::fit(picture, self.fit, self.background, surface)?);
+                    .write(gl, &fit_picture(picture, self.fit, self.background, surface)?);
             }
             Kind::Live(live) if is_resized || live.can_change() => {
                 live.draw(gl, fitted, &self.time)
             }
-            Kind::Video(video, _) if video.size == surface && (is_resized || video.is_new) => {
-                fitted.texture.write(gl, &video.frame);
-                video.is_new = false;
+            Kind::Video(video, _)
+                if video.size() == surface && (is_resized || video.has_new_picture()) =>
+            {
+                fitted.texture.write(gl, video.take_picture());
             }
-            Kind::Video(video, frame) if is_resized || video.is_new => {
-                let placement = self.fit.placement(video.size, surface);
-                frame.texture.write(gl, &video.frame);
-                video.is_new = false;
+            Kind::Video(video, frame) if is_resized || video.has_new_picture() => {
+                let placement = self.fit.placement(video.size(), surface);
+                frame.texture.write(gl, video.take_picture());
                 let is_shrunk = (0..2).any(|i| {
-                    f64::from(video.size[i]) > 2.0 * placement[i + 2] * f64::from(surface[i])
+                    f64::from(video.size()[i]) > 2.0 * placement[i + 2] * f64::from(surface[i])
                 });
                 frame.texture.use_mipmaps(gl, is_shrunk);
                 programs.fit.set(gl, Uniform::Placement, placement.map(|value| value as f32));
@@ -192,11 +192,18 @@ impl Backdrop {
         Ok(())
     }
 
-    /// The mask, laid over the surface as the scene is.
+    /// The land: the mask, laid over the surface as the scene is, and the bars beside the scene.
     pub fn mask(&self, surface: Size) -> Result<Option<Mask>> {
-        let Scene { mask: Some(mask), fit, size, .. } = &self.scene else { return Ok(None) };
-        let placement = fit.placement(size.unwrap_or(mask.size()), surface);
-        Ok(Some(mask.clone().placed(placement.map(|value| value as f32))?))
+        let Scene { mask, fit, size, .. } = &self.scene;
+        let size = size.or(mask.as_ref().map(Mask::size)).unwrap_or(surface);
+        let placement = fit.placement(size, surface);
+        let has_bars = (0..2).any(|i| placement[i] * f64::from(surface[i]) >= 0.5);
+        let mask = match mask {
+            Some(mask) => mask.clone(),
+            None if has_bars => Mask::new([1, 1], [u8::MAX])?,
+            None => return Ok(None),
+        };
+        Ok(Some(mask.placed(placement.map(|value| value as f32))?))
     }
 
     pub fn is_fading(&self) -> bool {
@@ -215,7 +222,7 @@ impl Backdrop {
             && match &self.scene.kind {
                 Kind::Picture(_) => true,
                 Kind::Live(live) => !live.moves_by_itself(),
-                Kind::Video(video, _) => !video.is_playing(),
+                Kind::Video(..) => false,
             }
     }
 

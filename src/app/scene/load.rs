@@ -1,94 +1,26 @@
 //! Finding out what a scene's files hold, and reading them. No GL here, so any thread can do it.
 
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use image::codecs::gif::GifDecoder;
-use image::{AnimationDecoder, ImageDecoder, ImageFormat, RgbaImage};
+use anyhow::{Context, Result, anyhow, bail};
+use image::{ImageFormat, RgbaImage};
 
+use super::color::lay_over;
+use super::fit::fit_picture;
+use super::kind::{
+    GLSL_EXTENSIONS, Kind, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
+};
 use super::live::LiveSource;
-use super::video::{Pace, Video, VideoFacts};
+use super::video::{Pace, Probed, Video, VideoFacts};
 use super::{BUILT_IN_ASSETS, Location, SceneConfig, picture};
 use crate::effect::Mask;
 use crate::rect::Size;
-use crate::shader::{Shaders, read_text};
+use crate::shader::Shaders;
 
-const VIDEO_EXTENSIONS: [&str; 13] =
-    ["mp4", "m4v", "mov", "webm", "mkv", "avi", "mpg", "mpeg", "ts", "mts", "ogv", "wmv", "3gp"];
-const GLSL_EXTENSIONS: [&str; 3] = ["glsl", "frag", "fs"];
-
-#[derive(PartialEq)]
-enum Kind {
-    Picture,
-    Live,
-    /// Anything else is left to ffprobe.
-    Other,
-}
-
-fn has_extension(path: &Path, among: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|extension| among.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-/// By what the file holds, whatever it is called.
-fn kind(path: &Path) -> Result<Kind> {
-    let metadata = std::fs::metadata(path)?;
-    ensure!(metadata.is_file(), "it is not a file");
-    ensure!(metadata.len() > 0, "it is empty");
-    let mut start = Vec::new();
-    File::open(path)?.take(64).read_to_end(&mut start)?;
-    Ok(if image::guess_format(&start).is_ok_and(|format| format.reading_enabled()) {
-        Kind::Picture
-    } else if metadata.len() < 1 << 20 && read_text(path)?.contains("mainImage") {
-        Kind::Live
-    } else {
-        Kind::Other
-    })
-}
-
-fn is_animated_gif(path: &Path) -> bool {
-    let decoder = File::open(path).ok().and_then(|file| GifDecoder::new(BufReader::new(file)).ok());
-    let limited = decoder.and_then(|mut decoder| {
-        decoder.set_limits(image::Limits::default()).ok().map(|()| decoder)
-    });
-    limited.is_some_and(|decoder| decoder.into_frames().take(2).map_while(Result::ok).count() == 2)
-}
-
-/// The scene itself or, for a folder, the scenes in it in natural order.
-pub fn expand(scene: &SceneConfig) -> Result<Vec<SceneConfig>> {
-    let Some(folder) = scene.source.path().filter(|path| path.is_dir()) else {
-        return Ok(vec![scene.clone()]);
-    };
-    let is_scene = |path: &PathBuf| {
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_mask = scene.mask.as_ref().and_then(Location::path) == Some(path);
-        let is_playable = |kind| match kind {
-            Kind::Picture => true,
-            // Notes and editors' backups may mention mainImage too.
-            Kind::Live => has_extension(path, &GLSL_EXTENSIONS),
-            Kind::Other => has_extension(path, &VIDEO_EXTENSIONS),
-        };
-        !is_hidden && !is_mask && kind(path).is_ok_and(is_playable)
-    };
-    let entries =
-        std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_scene).collect();
-    ensure!(
-        !paths.is_empty(),
-        "the folder {} holds no pictures, videos or .glsl scenes",
-        folder.display()
-    );
-    paths.sort_by(|a, b| {
-        natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
-    });
-    Ok(paths
-        .into_iter()
-        .map(|path| SceneConfig { source: Location::File(path), ..scene.clone() })
-        .collect())
-}
+const CONVERT_ADVICE: &str =
+    "convert it to PNG or JPEG, in a photo program or with ImageMagick (magick IN OUT.png)";
 
 /// What a scene's source holds.
 pub enum Content {
@@ -99,56 +31,69 @@ pub enum Content {
 
 impl Content {
     pub fn read(source: &Location, background: [u8; 3]) -> Result<Self> {
-        Self::read_unnamed(source, background)
-            .with_context(|| format!("cannot load {}", source.shown().display()))
+        let content = match source {
+            Location::File(path) => Self::read_file(path),
+            Location::BuiltIn(name) => Self::read_built_in(name),
+        };
+        let mut content =
+            content.with_context(|| format!("cannot load {}", source.shown().display()))?;
+        if let Self::Picture(picture) = &mut content {
+            lay_over(picture, background);
+        }
+        Ok(content)
     }
 
-    fn read_unnamed(source: &Location, background: [u8; 3]) -> Result<Self> {
-        let path = match source {
-            Location::File(path) => path,
-            Location::BuiltIn(name) => {
-                let file = BUILT_IN_ASSETS.get_file(name).context("it is not built in")?;
-                return Ok(match file.contents_utf8() {
-                    Some(text) => Self::Live(LiveSource {
-                        files: Shaders::built_in().with_file(name, text),
-                        name: name.clone(),
-                    }),
-                    None => {
-                        Self::Picture(picture::decode(Cursor::new(file.contents()), background)?)
-                    }
-                });
-            }
-        };
-        match kind(path)? {
-            Kind::Picture if is_animated_gif(path) => Ok(Self::Video(VideoFacts::probe(path)?)),
-            Kind::Picture => {
-                Ok(Self::Picture(picture::decode(BufReader::new(File::open(path)?), background)?))
-            }
-            Kind::Live => {
+    fn read_built_in(name: &str) -> Result<Self> {
+        let file = BUILT_IN_ASSETS.get_file(name).context("it is not built in")?;
+        Ok(match file.contents_utf8() {
+            Some(text) => Self::Live(LiveSource {
+                files: Shaders::built_in().with_file(name, text),
+                name: name.to_owned(),
+            }),
+            None => Self::Picture(picture::decode(Cursor::new(file.contents()))?),
+        })
+    }
+
+    fn read_file(path: &Path) -> Result<Self> {
+        match Kind::of(path)? {
+            Kind::Picture(format) => match Self::read_picture(path, format) {
+                Err(error) if picture::is_unsupported(&error) => Self::read_rare_picture(path),
+                outcome => outcome,
+            },
+            Kind::Glsl => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 let files =
                     Shaders::read(path.parent().unwrap_or(Path::new("")), vec![name.clone()])?;
                 Ok(Self::Live(LiveSource { files, name }))
             }
-            Kind::Other => {
-                let is_named_glsl = has_extension(path, &GLSL_EXTENSIONS);
-                ensure!(
-                    !is_named_glsl,
-                    "a GLSL scene needs `void mainImage(out vec4 color, in vec2 pixel)`"
-                );
-                let facts = VideoFacts::probe(path);
-                if has_extension(path, &VIDEO_EXTENSIONS) {
-                    return facts.map(Self::Video);
-                }
-                // ffprobe believes a picture's name even when the bytes are rubbish.
-                let facts = facts.ok().filter(|facts| {
-                    ImageFormat::from_path(path).is_err() || facts.seconds > Some(0.1)
-                });
-                facts.map(Self::Video).context(
-                    "it is not a picture (PNG, JPEG, WebP, BMP, TIFF, GIF), a GLSL scene, or a video that an installed ffmpeg reads",
-                )
+            Kind::Other if has_extension(path, GLSL_EXTENSIONS) => {
+                bail!("a GLSL scene needs `void mainImage(out vec4 color, in vec2 pixel)`")
             }
+            Kind::Other if has_extension(path, RARE_PICTURE_EXTENSIONS) => {
+                Self::read_rare_picture(path)
+            }
+            Kind::Other if has_extension(path, VIDEO_EXTENSIONS) => {
+                Ok(Probed::with_ffmpeg(path)?.context("it holds no video")?.into())
+            }
+            Kind::Other => Probed::with_ffmpeg(path).ok().flatten().map(Self::from).with_context(|| {
+                format!(
+                    "it is not a picture (PNG, JPEG, WebP, BMP, TIFF, GIF), a GLSL scene, or anything \
+                     that an installed ffmpeg reads whole; if it is a picture, {CONVERT_ADVICE}"
+                )
+            }),
         }
+    }
+
+    fn read_picture(path: &Path, format: ImageFormat) -> Result<Self> {
+        Ok(match Probed::animation(path, format)? {
+            Some(probed) => probed.into(),
+            None => Self::Picture(picture::decode(BufReader::new(File::open(path)?))?),
+        })
+    }
+
+    fn read_rare_picture(path: &Path) -> Result<Self> {
+        let probed = Probed::with_ffmpeg(path).and_then(|it| it.context("ffmpeg finds no picture"));
+        probed.map(Self::from).map_err(|error| anyhow!("{error:#}; {CONVERT_ADVICE}"))
     }
 
     /// Its own size; a shader has none.
@@ -157,6 +102,15 @@ impl Content {
             Self::Picture(picture) => Some(picture.dimensions().into()),
             Self::Live(_) => None,
             Self::Video(facts) => Some(facts.size),
+        }
+    }
+}
+
+impl From<Probed> for Content {
+    fn from(probed: Probed) -> Self {
+        match probed {
+            Probed::Still(picture) => Self::Picture(picture),
+            Probed::Video(facts) => Self::Video(facts),
         }
     }
 }
@@ -174,7 +128,7 @@ pub(super) enum Ready {
     /// With its pixels as fitted to the surface that it was loaded for.
     Picture(RgbaImage, Vec<u8>),
     Live(LiveSource),
-    Video(Video),
+    Video(Box<Video>),
 }
 
 /// A scene with all of its slow work done.
@@ -196,15 +150,14 @@ impl Loaded {
         let size = content.size();
         let ready = match content {
             Content::Picture(picture) => {
-                let fitted = picture::fit(&picture, config.fit, background, surface)?;
+                let fitted = fit_picture(&picture, config.fit, background, surface)?;
                 Ready::Picture(picture, fitted)
             }
             Content::Live(source) => Ready::Live(source),
             Content::Video(facts) => {
-                let video = Video::start(&facts, pace, background, texture_limit);
-                Ready::Video(
-                    video.with_context(|| format!("cannot play {}", facts.path.display()))?,
-                )
+                let video = Video::start(facts, pace, background, texture_limit);
+                let cannot = || format!("cannot play {}", config.source.shown().display());
+                Ready::Video(Box::new(video.with_context(cannot)?))
             }
         };
         let mask = config.mask.as_ref().map(read_mask).transpose()?;
@@ -223,7 +176,7 @@ impl Loaded {
 /// Land painted on a transparent layer works as well as land on white.
 fn read_mask(location: &Location) -> Result<Mask> {
     let Content::Picture(picture) = Content::read(location, [u8::MAX; 3])? else {
-        anyhow::bail!("the mask {} is not a still picture", location.shown().display());
+        bail!("the mask {} is not a still picture", location.shown().display());
     };
     Ok(Mask::new(picture.dimensions().into(), image::imageops::grayscale(&picture).into_raw())?)
 }

@@ -1,6 +1,10 @@
 //! Scenes: a picture, a GLSL shader or a video, made into one texture of the target's size.
 
 mod backdrop;
+mod color;
+mod fit;
+mod folder;
+mod kind;
 mod live;
 mod load;
 mod picture;
@@ -11,10 +15,10 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 pub use self::backdrop::{Backdrop, ScenePrograms, SceneTime};
-pub use self::load::{Content, Loaded, Loading, expand};
-pub use self::picture::flip_rows;
+pub use self::fit::{Fit, flip_rows};
+pub use self::folder::expand;
+pub use self::load::{Content, Loaded, Loading};
 pub use self::video::{Pace, VideoFacts};
-use crate::rect::Size;
 
 pub static BUILT_IN_ASSETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
@@ -44,28 +48,6 @@ impl Location {
     pub fn name(&self) -> String {
         let name = self.shown().file_name().unwrap_or_default().to_string_lossy();
         name.replace(char::is_control, " ")
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Fit {
-    #[default]
-    Cover,
-    Contain,
-    Stretch,
-}
-
-impl Fit {
-    /// Where a picture of `size` lies on `surface`: x, y, width and height as fractions of it.
-    pub fn placement(self, size: Size, surface: Size) -> [f64; 4] {
-        let [across, down] = [0, 1].map(|i| f64::from(surface[i]) / f64::from(size[i]));
-        let scale = match self {
-            Self::Cover => across.max(down),
-            Self::Contain => across.min(down),
-            Self::Stretch => return [0.0, 0.0, 1.0, 1.0],
-        };
-        let (width, height) = (scale / across, scale / down);
-        [(1.0 - width) / 2.0, (1.0 - height) / 2.0, width, height]
     }
 }
 

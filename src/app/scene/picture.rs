@@ -1,123 +1,142 @@
-//! Pictures: decoding them upright and in sRGB, and fitting them to a surface.
+//! Decoding still pictures: whole, upright and in sRGB.
 
-use std::io::{BufRead, Seek};
+use std::io::{BufRead, Cursor, Seek};
 
-use anyhow::{Result, anyhow, ensure};
-use fast_image_resize::images::{CroppedImageMut, Image, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
-use moxcms::{ColorProfile, DataColorSpace, Layout};
+use image::{
+    DynamicImage, ExtendedColorType, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
+    RgbImage, RgbaImage,
+};
+use tiff::TiffResult;
+use tiff::decoder::DecodingResult;
+use tiff::tags::Tag;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::Fit;
+use super::color::ToSrgb;
 use crate::rect::Size;
 
 /// Above the 200 million of the largest phone cameras.
 const MAX_PIXELS: u64 = 220_000_000;
 const MAX_DECODED_BYTES: u64 = 900_000_000;
 
-/// Decodes a picture, whatever its name says, and lays it over `background`.
-pub fn decode(file: impl BufRead + Seek, background: [u8; 3]) -> Result<RgbaImage> {
-    let mut reader = ImageReader::new(file).with_guessed_format()?;
+pub fn limits() -> image::Limits {
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(2 * MAX_DECODED_BYTES);
-    reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(|error| match error {
-        ImageError::Unsupported(kind) => anyhow!("{kind}; save it as PNG"),
-        error => error.into(),
-    })?;
-    let (width, height) = decoder.dimensions();
+    limits
+}
+
+pub fn check_size([width, height]: Size, bytes_a_pixel: u8) -> Result<()> {
+    let pixels = u64::from(width) * u64::from(height);
     ensure!(
-        (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height)))
-            && decoder.total_bytes() <= MAX_DECODED_BYTES,
+        (1..=MAX_PIXELS).contains(&pixels)
+            && pixels * u64::from(bytes_a_pixel) <= MAX_DECODED_BYTES,
         "it is {width}x{height}, past the limit of 220 million pixels and 900 MB decoded; scale it down"
     );
-    let profile = decoder.icc_profile().ok().flatten();
+    Ok(())
+}
+
+/// Whether [`decode`] failed on the kind of picture, and not on damage.
+pub fn is_unsupported(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(ImageError::Unsupported(_)))
+        || error.to_string().contains("Unsupported")
+}
+
+/// Decodes a picture, whatever its name says.
+pub fn decode(mut file: impl BufRead + Seek) -> Result<RgbaImage> {
+    // `image` passes over a TIFF's profile unless the picture is much the larger.
+    let tiff_profile =
+        open_tiff(&mut file).and_then(|mut tiff| tiff.get_tag_u8_vec(Tag::IccProfile));
+    file.rewind()?;
+    let mut reader = ImageReader::new(&mut file).with_guessed_format()?;
+    reader.limits(limits());
+    let format = reader.format();
+    let mut decoder = reader.into_decoder()?;
+    let (size, color) = (decoder.dimensions().into(), decoder.color_type());
+    check_size(size, color.bytes_per_pixel())?;
+    let profile = tiff_profile.ok().or_else(|| decoder.icc_profile().ok()?);
+    let to_srgb = profile.and_then(|profile| ToSrgb::new(&profile));
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut picture = DynamicImage::from_decoder(decoder)?;
+    let wants_inks = to_srgb.as_ref().is_some_and(ToSrgb::is_cmyk);
+    let is_cmyk_tiff = matches!(
+        decoder.original_color_type(),
+        ExtendedColorType::Cmyk8 | ExtendedColorType::Cmyk16
+    );
+
+    // `image` turns inks into RGB without their profile, and fills a cut JPEG with grey.
+    let (mut picture, has_inks) = if format == Some(ImageFormat::Jpeg) {
+        drop(decoder);
+        decode_jpeg(file, size, wants_inks)?
+    } else if wants_inks && is_cmyk_tiff {
+        drop(decoder);
+        (decode_tiff_inks(file, size)?, true)
+    } else {
+        (DynamicImage::from_decoder(decoder)?, false)
+    };
     picture.apply_orientation(orientation);
     let mut picture = picture.into_rgba8();
-    if let Some(profile) = profile {
-        convert_to_srgb(&mut picture, &profile);
+    if let Some(to_srgb) = to_srgb.filter(|it| has_inks || it.suits(color.has_color())) {
+        to_srgb.apply(&mut picture);
     }
-    lay_over(&mut picture, background);
     Ok(picture)
 }
 
-/// A profile that is damaged, or is not for RGB, leaves the colours as they are.
-fn convert_to_srgb(picture: &mut RgbaImage, profile: &[u8]) -> Option<()> {
-    let profile = ColorProfile::new_from_slice(profile)
-        .ok()
-        .filter(|it| it.color_space == DataColorSpace::Rgb)?;
-    let transform = profile
-        .create_transform_8bit(
-            Layout::Rgba,
-            &ColorProfile::new_srgb(),
-            Layout::Rgba,
-            Default::default(),
-        )
-        .ok()?;
-    let convert = |pixels: &mut [u8]| {
-        let original = pixels.to_vec();
-        transform.transform(&original, pixels).ok()
+/// Also says whether the four channels are inks.
+fn decode_jpeg(
+    mut file: impl BufRead + Seek,
+    [width, height]: Size,
+    wants_inks: bool,
+) -> Result<(DynamicImage, bool)> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    // Stray bytes among the headers are common and harmless; a fault among the pixels is not.
+    let lenient = DecoderOptions::default().set_strict_mode(false);
+    let lenient = lenient.set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let mut headers = JpegDecoder::new_with_options(Cursor::new(&bytes), lenient);
+    headers.decode_headers()?;
+    // Some cameras leave out the end mark. In a progressive file, it alone tells that no pass is lost.
+    if headers.info().is_some_and(|info| !info.sof.is_progressive()) {
+        bytes.extend(b"\xff\xd9");
+    }
+    let mut decoder = JpegDecoder::new_with_options(Cursor::new(&bytes), lenient);
+    decoder.decode_headers()?;
+    let space = match decoder.input_colorspace() {
+        Some(ColorSpace::CMYK | ColorSpace::YCCK) if wants_inks => ColorSpace::CMYK,
+        Some(ColorSpace::Luma) => ColorSpace::Luma,
+        _ => ColorSpace::RGB,
     };
-
-    // Many files carry sRGB's own profile; rounding must not change those.
-    let probe =
-        [200, 60, 60, 255, 60, 200, 60, 255, 60, 60, 200, 255, 24, 24, 24, 255, 128, 128, 128, 255];
-    let mut converted = probe;
-    convert(&mut converted)?;
-    if probe.iter().zip(converted).all(|(before, after)| before.abs_diff(after) <= 1) {
-        return None;
-    }
-    picture.chunks_mut(1 << 16).try_for_each(convert)
-}
-
-/// Makes RGBA `pixels` opaque.
-pub fn lay_over(pixels: &mut [u8], background: [u8; 3]) {
-    for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
-        let alpha = u32::from(std::mem::replace(&mut pixel[3], u8::MAX));
-        for (channel, behind) in pixel.iter_mut().zip(background) {
-            *channel = ((u32::from(*channel) * alpha + u32::from(behind) * (255 - alpha) + 127)
-                / 255) as u8;
+    decoder.set_options(lenient.set_strict_mode(true).jpeg_set_out_colorspace(space));
+    let mut pixels = decoder
+        .decode()
+        .map_err(|why| anyhow!("it is damaged or cut short ({})", why.to_string().trim()))?;
+    let picture = match space {
+        ColorSpace::CMYK => {
+            // A JPEG stores how little ink there is.
+            pixels.iter_mut().for_each(|ink| *ink = !*ink);
+            RgbaImage::from_raw(width, height, pixels).map(DynamicImage::from)
         }
-    }
+        ColorSpace::Luma => GrayImage::from_raw(width, height, pixels).map(DynamicImage::from),
+        _ => RgbImage::from_raw(width, height, pixels).map(DynamicImage::from),
+    };
+    Ok((picture.context("it is cut short")?, space == ColorSpace::CMYK))
 }
 
-/// `picture` as it lies on `surface`, in RGBA with the bottom row first.
-pub fn fit(picture: &RgbaImage, fit: Fit, background: [u8; 3], surface: Size) -> Result<Vec<u8>> {
-    let size: Size = picture.dimensions().into();
-    let placement = fit.placement(size, surface);
-    // Along each axis, the part of the picture that shows and the part of the surface it takes.
-    let [(crop_x, crop_width, x, width), (crop_y, crop_height, y, height)] = [0, 1].map(|i| {
-        let (share, pixels) = (placement[i + 2], f64::from(size[i]));
-        let shown = pixels / share.max(1.0);
-        let taken = ((f64::from(surface[i]) * share.min(1.0)).round() as u32).max(1);
-        ((pixels - shown) / 2.0, shown, (surface[i] - taken) / 2, taken)
-    });
-    let [red, green, blue] = background;
-    let pixels = [red, green, blue, u8::MAX].repeat(surface[0] as usize * surface[1] as usize);
-    let mut fitted = Image::from_vec_u8(surface[0], surface[1], pixels, PixelType::U8x4)?;
-    let options = ResizeOptions::new()
-        .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))
-        .use_alpha(false)
-        .crop(crop_x, crop_y, crop_width, crop_height);
-    let source = ImageRef::new(size[0], size[1], picture, PixelType::U8x4)?;
-    Resizer::new().resize(
-        &source,
-        &mut CroppedImageMut::new(&mut fitted, x, y, width, height)?,
-        &options,
-    )?;
-
-    let mut pixels = fitted.into_vec();
-    flip_rows(&mut pixels, surface);
-    Ok(pixels)
+fn open_tiff<R: BufRead + Seek>(mut file: R) -> TiffResult<tiff::decoder::Decoder<R>> {
+    file.rewind()?;
+    let mut limits = tiff::decoder::Limits::default();
+    limits.decoding_buffer_size = 2 * MAX_DECODED_BYTES as usize;
+    limits.intermediate_buffer_size = limits.decoding_buffer_size;
+    Ok(tiff::decoder::Decoder::new(file)?.with_limits(limits))
 }
 
-/// Turns RGBA `pixels` from top row first to bottom row first, or back.
-pub fn flip_rows(pixels: &mut [u8], size: Size) {
-    let mut rows = pixels.chunks_exact_mut(size[0] as usize * 4);
-    while let (Some(top), Some(bottom)) = (rows.next(), rows.next_back()) {
-        top.swap_with_slice(bottom);
-    }
+fn decode_tiff_inks(file: impl BufRead + Seek, [width, height]: Size) -> Result<DynamicImage> {
+    let inks = match open_tiff(file)?.read_image()? {
+        DecodingResult::U8(inks) => inks,
+        DecodingResult::U16(inks) => inks.into_iter().map(|ink| (ink >> 8) as u8).collect(),
+        _ => bail!("its inks are neither 8 nor 16 bits; save it as PNG"),
+    };
+    Ok(RgbaImage::from_raw(width, height, inks).context("it is cut short")?.into())
 }

@@ -1,0 +1,73 @@
+//! Laying a picture on a surface of another size or shape.
+
+use anyhow::Result;
+use fast_image_resize::images::{CroppedImageMut, Image, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use image::RgbaImage;
+
+use crate::rect::Size;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fit {
+    #[default]
+    Cover,
+    Contain,
+    Stretch,
+}
+
+impl Fit {
+    /// Where a picture of `size` lies on `surface`: x, y, width and height as fractions of it.
+    pub fn placement(self, size: Size, surface: Size) -> [f64; 4] {
+        let [across, down] = [0, 1].map(|i| f64::from(surface[i]) / f64::from(size[i]));
+        let scale = match self {
+            Self::Cover => across.max(down),
+            Self::Contain => across.min(down),
+            Self::Stretch => return [0.0, 0.0, 1.0, 1.0],
+        };
+        let (width, height) = (scale / across, scale / down);
+        [(1.0 - width) / 2.0, (1.0 - height) / 2.0, width, height]
+    }
+}
+
+/// `picture` as it lies on `surface`, in RGBA with the bottom row first.
+pub fn fit_picture(
+    picture: &RgbaImage,
+    fit: Fit,
+    background: [u8; 3],
+    surface: Size,
+) -> Result<Vec<u8>> {
+    let size: Size = picture.dimensions().into();
+    let placement = fit.placement(size, surface);
+    // Along each axis, the part of the picture that shows and the part of the surface it takes.
+    let [(crop_x, crop_width, x, width), (crop_y, crop_height, y, height)] = [0, 1].map(|i| {
+        let (share, pixels) = (placement[i + 2], f64::from(size[i]));
+        let shown = pixels / share.max(1.0);
+        let taken = ((f64::from(surface[i]) * share.min(1.0)).round() as u32).max(1);
+        ((pixels - shown) / 2.0, shown, (surface[i] - taken) / 2, taken)
+    });
+    let [red, green, blue] = background;
+    let pixels = [red, green, blue, u8::MAX].repeat(surface[0] as usize * surface[1] as usize);
+    let mut fitted = Image::from_vec_u8(surface[0], surface[1], pixels, PixelType::U8x4)?;
+    let options = ResizeOptions::new()
+        .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))
+        .use_alpha(false)
+        .crop(crop_x, crop_y, crop_width, crop_height);
+    let source = ImageRef::new(size[0], size[1], picture, PixelType::U8x4)?;
+    Resizer::new().resize(
+        &source,
+        &mut CroppedImageMut::new(&mut fitted, x, y, width, height)?,
+        &options,
+    )?;
+
+    let mut pixels = fitted.into_vec();
+    flip_rows(&mut pixels, surface);
+    Ok(pixels)
+}
+
+/// Turns RGBA `pixels` from top row first to bottom row first, or back.
+pub fn flip_rows(pixels: &mut [u8], size: Size) {
+    let mut rows = pixels.chunks_exact_mut(size[0] as usize * 4);
+    while let (Some(top), Some(bottom)) = (rows.next(), rows.next_back()) {
+        top.swap_with_slice(bottom);
+    }
+}

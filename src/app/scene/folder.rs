@@ -1,0 +1,56 @@
+//! The scenes in a folder.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::kind::{
+    GLSL_EXTENSIONS, Kind, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
+};
+use super::{Location, SceneConfig};
+
+const UNFINISHED_EXTENSIONS: &str =
+    "part partial filepart crdownload download opdownload !qb !ut tmp temp";
+const BACKUP_EXTENSIONS: &str = "bak backup old orig swp autosave";
+
+/// The scene itself or, for a folder, the scenes in it in natural order.
+pub fn expand(scene: &SceneConfig) -> Result<Vec<SceneConfig>> {
+    let Some(folder) = scene.source.path().filter(|path| path.is_dir()) else {
+        return Ok(vec![scene.clone()]);
+    };
+    let mask = scene.mask.as_ref().and_then(Location::path);
+    let entries =
+        std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| Some(path.as_path()) != mask && is_scene(path));
+    ensure!(
+        !paths.is_empty(),
+        "the folder {} holds no pictures, videos or .glsl scenes",
+        folder.display()
+    );
+    paths.sort_by(|a, b| {
+        natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
+    });
+    Ok(paths
+        .into_iter()
+        .map(|path| SceneConfig { source: Location::File(path), ..scene.clone() })
+        .collect())
+}
+
+fn is_scene(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_passed_over = name.starts_with(['.', '~'])
+        || name.ends_with(['~', '#'])
+        || has_extension(path, UNFINISHED_EXTENSIONS)
+        || has_extension(path, BACKUP_EXTENSIONS);
+    !is_passed_over
+        && Kind::of(path).is_ok_and(|kind| match kind {
+            Kind::Picture(_) => true,
+            // Notes may mention mainImage too.
+            Kind::Glsl => has_extension(path, GLSL_EXTENSIONS),
+            Kind::Other => {
+                has_extension(path, VIDEO_EXTENSIONS)
+                    || has_extension(path, RARE_PICTURE_EXTENSIONS)
+            }
+        })
+}

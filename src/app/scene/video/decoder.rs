@@ -1,0 +1,132 @@
+//! One round of a video, decoded on another thread through a short queue.
+
+use std::io::Read;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
+
+use anyhow::{Context, Result, ensure};
+
+use super::animation;
+use super::facts::{Codec, VideoFacts};
+use crate::app::ffmpeg::Process;
+use crate::app::scene::color::lay_over;
+use crate::app::scene::fit::flip_rows;
+use crate::rect::Size;
+
+/// Frames that are decoded ahead of the one shown.
+const QUEUE: usize = 2;
+
+#[derive(Clone)]
+pub struct Frame {
+    /// Opaque RGBA, bottom row first. A picture that stays shares its pixels between frames.
+    pub pixels: Arc<Vec<u8>>,
+    /// Counted from the start of the round.
+    pub number: u64,
+}
+
+/// What the frames are decoded to.
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub size: Size,
+    pub background: [u8; 3],
+}
+
+pub enum Decoded {
+    Frame(Frame),
+    NotYet,
+    End,
+}
+
+pub struct Decoder {
+    frames: Receiver<Result<Frame>>,
+    process: Option<Process>,
+}
+
+impl Decoder {
+    pub fn start(facts: &VideoFacts, output: Output) -> Result<Self> {
+        let (sender, frames) = sync_channel(QUEUE);
+        let process = match facts.codec {
+            Codec::Ffmpeg { ref track, has_lead_in } => {
+                let mut command =
+                    track.video_command(&facts.path, output.size, facts.fps, has_lead_in);
+                let (process, pipe) = Process::start_reading(&mut command)?;
+                std::thread::spawn(move || send_raw_frames(pipe, output, &sender));
+                Some(process)
+            }
+            Codec::Animation(format) => {
+                let facts = facts.clone();
+                std::thread::spawn(move || {
+                    if let Err(error) = send_animation(&facts, format, output, &sender) {
+                        let _ = sender.send(Err(error));
+                    }
+                });
+                None
+            }
+        };
+        Ok(Self { frames, process })
+    }
+
+    /// Gives `frames` again.
+    pub fn replay(frames: &[Frame]) -> Self {
+        let (sender, receiver) = sync_channel(frames.len());
+        frames.iter().for_each(|frame| drop(sender.send(Ok(frame.clone()))));
+        Self { frames: receiver, process: None }
+    }
+
+    pub fn next(&mut self, waits: bool) -> Result<Decoded> {
+        let next =
+            if waits { self.frames.recv().map_err(Into::into) } else { self.frames.try_recv() };
+        match next {
+            Ok(frame) => frame.map(Decoded::Frame),
+            Err(TryRecvError::Empty) => Ok(Decoded::NotYet),
+            Err(TryRecvError::Disconnected) => Ok(Decoded::End),
+        }
+    }
+
+    /// After the end: whether ffmpeg failed, and otherwise its complaints.
+    pub fn finish(&mut self) -> Result<String> {
+        self.process.take().map_or(Ok(String::new()), |mut process| process.wait())
+    }
+}
+
+fn send_raw_frames(mut pipe: impl Read, output: Output, sender: &SyncSender<Result<Frame>>) {
+    let bytes = output.size[0] as usize * output.size[1] as usize * 4;
+    let mut last = Arc::new(Vec::new());
+    for number in 0.. {
+        let mut pixels = Vec::with_capacity(bytes);
+        if pipe.by_ref().take(bytes as u64).read_to_end(&mut pixels).ok() != Some(bytes) {
+            return;
+        }
+        lay_over(&mut pixels, output.background);
+        if pixels != *last {
+            last = Arc::new(pixels);
+        }
+        if sender.send(Ok(Frame { pixels: last.clone(), number })).is_err() {
+            return;
+        }
+    }
+}
+
+fn send_animation(
+    facts: &VideoFacts,
+    format: image::ImageFormat,
+    output: Output,
+    sender: &SyncSender<Result<Frame>>,
+) -> Result<()> {
+    let mut start = 0.0;
+    for picture in animation::pictures(&facts.path, format)?.context("it no longer moves")? {
+        let (mut picture, seconds) = picture?;
+        ensure!(
+            Size::from(picture.dimensions()) == output.size,
+            "it is past this driver's limit for a texture; scale it down"
+        );
+        lay_over(&mut picture, output.background);
+        flip_rows(&mut picture, output.size);
+        let number = f64::round(start * facts.fps) as u64;
+        if sender.send(Ok(Frame { pixels: Arc::new(picture.into_raw()), number })).is_err() {
+            break;
+        }
+        start += seconds;
+    }
+    Ok(())
+}
