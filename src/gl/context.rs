@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_void};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::{Api, Config, ConfigTemplateBuilder};
 use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, PossiblyCurrentContext,
     Robustness, Version,
@@ -22,6 +22,15 @@ use crate::error::Error;
 
 fn failed(what: &str, why: impl std::fmt::Display) -> Error {
     Error::Context(format!("{what} ({why})"))
+}
+
+/// Left to itself, glutin asks EGL for OpenGL ES, which a driver may lack.
+fn template() -> ConfigTemplateBuilder {
+    ConfigTemplateBuilder::new()
+        .with_api(Api::OPENGL)
+        .with_alpha_size(0)
+        .with_depth_size(0)
+        .with_stencil_size(0)
 }
 
 fn create_context(
@@ -83,10 +92,8 @@ impl GlWindow {
             ConfigTemplateBuilder,
         ) -> Result<(Option<Window>, Config), Box<dyn std::error::Error>>,
     ) -> Result<Self, Error> {
-        let template =
-            ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
         let (window, config) =
-            open(DisplayBuilder::new().with_window_attributes(Some(attributes)), template)
+            open(DisplayBuilder::new().with_window_attributes(Some(attributes)), template())
                 .map_err(|why| failed("no OpenGL window can be opened", why))?;
         let window = window.ok_or_else(|| Error::Context("no window was opened".to_owned()))?;
         let handle =
@@ -197,8 +204,7 @@ impl Surfaceless {
         let display = unsafe { glutin::api::egl::display::Display::with_device(device, None) };
         let display = glutin::display::Display::Egl(display.map_err(unusable)?);
         // Such a display has no window configs, which the default template asks for.
-        let template = ConfigTemplateBuilder::new()
-            .with_surface_type(glutin::config::ConfigSurfaceTypes::empty());
+        let template = template().with_surface_type(glutin::config::ConfigSurfaceTypes::empty());
         // SAFETY: the template names no native window.
         let config = unsafe { display.find_configs(template.build()) }.map_err(unusable)?.next();
         let config =
