@@ -7,23 +7,29 @@
 #[cfg(feature = "app")]
 mod context;
 mod draw;
+#[cfg(feature = "app")]
+mod headless;
 mod host;
 mod program;
 mod state;
 mod texture;
+#[cfg(feature = "app")]
+mod window;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use glow::HasContext;
 
-#[cfg(feature = "app")]
-pub use context::{GlWindow, Headless};
 pub use draw::Instances;
+#[cfg(feature = "app")]
+pub use headless::Headless;
 pub use host::{ColorSpace, RowOrder, Source, SourceFacts, Target};
 pub use program::{Program, Uniform, Unit};
 pub use state::Scope;
 pub use texture::{Format, ReadBack, RenderTexture, Texture};
+#[cfg(feature = "app")]
+pub use window::GlWindow;
 
 use crate::error::Error;
 

@@ -1,0 +1,52 @@
+//! A window to draw in.
+
+use std::num::NonZeroU32;
+
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{Surface, SwapInterval, WindowSurface};
+use glutin_winit::DisplayBuilder;
+use raw_window_handle::HasWindowHandle;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Window, WindowAttributes};
+
+use super::Gl;
+use super::context::{Current, at_least_one, attach, failed, load, plainest, template};
+use crate::error::Error;
+
+/// A window with a current context. Whatever uses `gl` must be dropped before it.
+pub struct GlWindow {
+    pub gl: Gl,
+    context: Current,
+    surface: Surface<WindowSurface>,
+    pub window: Window,
+}
+
+impl GlWindow {
+    pub fn new(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self, Error> {
+        let (window, config) = DisplayBuilder::new()
+            .with_window_attributes(Some(attributes))
+            .build(event_loop, template(), plainest)
+            .map_err(|why| failed("no OpenGL window can be opened", why))?;
+        let window = window.ok_or_else(|| Error::Context("no window was opened".to_owned()))?;
+        let handle =
+            window.window_handle().map_err(|why| failed("the window is gone", why))?.as_raw();
+        // SAFETY: the window is dropped after the context and the surface.
+        let (context, surface) = unsafe { attach(&config, handle, window.inner_size().into()) }?;
+        // The window paces its own frames too, so it does not matter if this is refused.
+        let _ = surface.set_swap_interval(&context.0, SwapInterval::Wait(NonZeroU32::MIN));
+        Ok(Self { gl: load(&config.display())?, context, surface, window })
+    }
+
+    pub fn resize(&self, size: [u32; 2]) {
+        let [width, height] = at_least_one(size);
+        self.surface.resize(&self.context.0, width, height);
+    }
+
+    pub fn present(&self) -> anyhow::Result<()> {
+        self.gl.check_health()?;
+        self.window.pre_present_notify();
+        let swapped = self.surface.swap_buffers(&self.context.0);
+        swapped.map_err(|why| anyhow::anyhow!("the OpenGL context was lost: {why}"))
+    }
+}
