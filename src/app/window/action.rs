@@ -38,14 +38,15 @@ pub const KEY_HELP: [(&str, &str); 13] = [
     ("T", "show the touches"),
     ("S", "screenshot"),
     ("P, F1", "panel, this list"),
-    ("F11", "fullscreen"),
+    (if cfg!(target_os = "macos") { "Ctrl+Cmd+F" } else { "F11" }, "fullscreen"),
     ("Esc", "leave fullscreen, else quit"),
 ];
 
 /// Where the characters that we use lie on a US keyboard.
-const PLACES: [(KeyCode, char); 17] = [
+const PLACES: [(KeyCode, char); 18] = [
     (KeyCode::KeyA, 'a'),
     (KeyCode::KeyC, 'c'),
+    (KeyCode::KeyF, 'f'),
     (KeyCode::KeyI, 'i'),
     (KeyCode::KeyP, 'p'),
     (KeyCode::KeyR, 'r'),
@@ -68,7 +69,11 @@ impl Action {
         if !event.state.is_pressed() || event.repeat || modifiers.alt_key() {
             return None;
         }
-        let typed = match &event.logical_key {
+        Self::of_press(&event.logical_key, event.physical_key, modifiers)
+    }
+
+    fn of_press(key: &Key, place: PhysicalKey, modifiers: ModifiersState) -> Option<Self> {
+        let typed = match key {
             Key::Named(NamedKey::Space) => return Some(Self::Pause),
             Key::Named(NamedKey::F1) => return Some(Self::Help),
             Key::Named(NamedKey::F11) => return Some(Self::Fullscreen),
@@ -77,10 +82,12 @@ impl Action {
             _ => return None,
         };
         // On a layout that is not Latin, a key goes by its place.
-        let placed = PLACES.iter().find(|(code, _)| event.physical_key == PhysicalKey::Code(*code));
+        let placed = PLACES.iter().find(|(code, _)| place == PhysicalKey::Code(*code));
         let character = typed.or(placed.map(|(_, character)| *character))?.to_ascii_lowercase();
         Some(match (modifiers.control_key() || modifiers.super_key(), character) {
             (true, 'i') => Self::NextScene,
+            // macOS keeps F11 for itself.
+            (true, 'f') if modifiers.control_key() && modifiers.super_key() => Self::Fullscreen,
             (false, 'a') => Self::NextAlgorithm,
             (false, '1'..='9') => Self::Algorithm(character as usize - '1' as usize),
             (false, 'r') => Self::Rain,
@@ -96,5 +103,23 @@ impl Action {
     /// Sets `key` to `value` with no more digits than it was given.
     pub fn set_number(key: impl Into<String>, value: f32) -> Self {
         Self::Tweak(key.into(), value.to_string().parse::<f64>().unwrap_or(value.into()).into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn f_is_fullscreen_only_with_both_ctrl_and_cmd_on_any_layout() {
+        let (ctrl, cmd) = (ModifiersState::CONTROL, ModifiersState::SUPER);
+        for text in ["f", "F", "ф"] {
+            let press =
+                |held| Action::of_press(&Key::Character(text.into()), KeyCode::KeyF.into(), held);
+            assert!(matches!(press(ctrl | cmd), Some(Action::Fullscreen)), "{text}");
+            for held in [ModifiersState::empty(), ctrl, cmd] {
+                assert!(press(held).is_none(), "{text} with {held:?}");
+            }
+        }
     }
 }
