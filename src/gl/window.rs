@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 
+use glow::HasContext;
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{Surface, SwapInterval, WindowSurface};
@@ -41,6 +42,13 @@ impl GlWindow {
     pub fn resize(&self, size: [u32; 2]) {
         let [width, height] = at_least_one(size);
         self.surface.resize(&self.context.0, width, height);
+    }
+
+    /// Whether there is a framebuffer to draw to. On macOS there may be none for the first frames.
+    pub fn is_ready(&self) -> bool {
+        // SAFETY: the context is current. Outside a `Scope`, the window's framebuffer is bound.
+        let status = unsafe { self.gl.api().check_framebuffer_status(glow::DRAW_FRAMEBUFFER) };
+        status == glow::FRAMEBUFFER_COMPLETE
     }
 
     pub fn present(&self) -> anyhow::Result<()> {

@@ -242,6 +242,12 @@ impl Screen {
         }
         let start = Instant::now();
         let elapsed = self.pacing.begin_frame(start);
+        if !self.gl_window.is_ready() {
+            // A resize makes the context look at its window again, in time for the next frame.
+            self.gl_window.resize(self.size);
+            self.needs_frame = true;
+            return self.gl_window.gl.check_health();
+        }
         self.needs_frame = false;
         let water = &mut self.session.water;
         if self.is_paused || water.effect.settings().speed == 0.0 {
