@@ -9,7 +9,7 @@ use include_dir::{Dir, DirEntry};
 
 use super::config_manager::BUILT_IN_CONFIGS;
 use super::scene::BUILT_IN_ASSETS;
-use crate::shader::{Shaders, read_text};
+use crate::shader::{Shaders, native_path, read_text};
 
 pub fn run(folder: &Path) -> Result<()> {
     let mut written = Vec::new();
@@ -40,10 +40,10 @@ pub fn run(folder: &Path) -> Result<()> {
 
 /// Notes for each file whether it was written.
 fn write_all(files: &Dir, root: &Path, written: &mut Vec<bool>) -> Result<()> {
-    let folder = root.join(files.path());
+    let folder = native_path(root.join(files.path()));
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     for entry in files.entries() {
-        let path = root.join(entry.path());
+        let path = native_path(root.join(entry.path()));
         match entry {
             DirEntry::Dir(files) => write_all(files, root, written)?,
             DirEntry::File(file) => {

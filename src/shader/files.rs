@@ -32,7 +32,7 @@ impl Shaders {
 
     /// Reads the shaders in `folder`, laid out as the shipped `glsl/`, and all that they include.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let folder = folder.as_ref();
+        let folder = &native_path(folder);
         let mut names = Vec::new();
         for prefix in Self::subfolders() {
             let path = folder.join(prefix);
@@ -67,7 +67,7 @@ impl Shaders {
     pub(crate) fn read(folder: &Path, mut names: Vec<String>) -> Result<Self, Error> {
         let mut shaders = Self { folder: folder.to_owned(), ..Self::default() };
         while let Some(name) = names.pop() {
-            let path = folder.join(&name);
+            let path = shaders.on_disk(&name);
             if shaders.files.contains_key(&name) {
                 continue;
             } else if !path.is_file() {
@@ -92,7 +92,11 @@ impl Shaders {
 
     /// Where the user would look for the file `name`.
     pub(super) fn path(&self, name: &str) -> PathBuf {
-        if self.files.contains_key(name) { self.folder.join(name) } else { name.into() }
+        if self.files.contains_key(name) { self.on_disk(name) } else { native_path(name) }
+    }
+
+    fn on_disk(&self, name: &str) -> PathBuf {
+        native_path(self.folder.join(name))
     }
 
     /// Each algorithm's name, in lower case, and its file.
@@ -107,7 +111,7 @@ impl Shaders {
 impl Shaders {
     /// Every file whose coming, going or changing would change these shaders.
     pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.files.keys().chain(&self.missing).map(|name| self.folder.join(name))
+        self.files.keys().chain(&self.missing).map(|name| self.on_disk(name))
     }
 
     /// Goes back to the built-in version of the file at `path`. False if it was not the user's.
@@ -135,6 +139,11 @@ fn algorithm_name(file: &str) -> Option<String> {
     let file = file.strip_prefix("algorithms/")?.to_lowercase();
     let name = file.strip_suffix(".glsl")?;
     (!name.is_empty() && !name.starts_with('.') && !name.contains('/')).then(|| name.to_owned())
+}
+
+/// `path` with the platform's separator throughout, so that a message does not mix `\` and `/`.
+pub fn native_path(path: impl AsRef<Path>) -> PathBuf {
+    path.as_ref().components().collect()
 }
 
 /// Reads text as editors save it: UTF-8 or, by its BOM, UTF-16. Other bytes become U+FFFD.

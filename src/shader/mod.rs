@@ -12,5 +12,5 @@ pub use catalog::Catalog;
 pub use expand::{Expanded, Pass};
 pub use files::Shaders;
 #[cfg(feature = "app")]
-pub use files::read_text;
+pub use files::{native_path, read_text};
 pub use parameter::Parameter;

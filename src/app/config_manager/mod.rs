@@ -21,7 +21,7 @@ use self::table::Table;
 use super::cli::Options;
 use super::scene::SceneConfig;
 use crate::error::Error;
-use crate::shader::{Catalog, Shaders, read_text};
+use crate::shader::{Catalog, Shaders, native_path, read_text};
 
 pub static BUILT_IN_CONFIGS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/config");
 const BUILT_IN: &str = include_str!("../../../config/oilwave.toml");
@@ -70,7 +70,8 @@ impl ConfigManager {
             path: options
                 .config
                 .clone()
-                .or_else(|| Path::new(DEFAULT_PATH).exists().then(|| DEFAULT_PATH.into())),
+                .or_else(|| Path::new(DEFAULT_PATH).exists().then(|| DEFAULT_PATH.into()))
+                .map(native_path),
             text: BUILT_IN.to_owned(),
             is_ini: false,
             overrides: set.chain(named).collect(),

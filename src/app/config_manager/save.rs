@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::Value;
 
 use super::{ConfigManager, DEFAULT_PATH, document};
+use crate::shader::native_path;
 
 impl ConfigManager {
     /// Writes the changed values into the file as it is on disk now, and returns its path.
@@ -16,7 +17,7 @@ impl ConfigManager {
         let path = match &self.path {
             Some(path) if self.is_ini => path.with_added_extension("toml"),
             Some(path) => path.clone(),
-            None => DEFAULT_PATH.into(),
+            None => native_path(DEFAULT_PATH),
         };
         let (kept, changed): (BTreeMap<_, _>, _) = self
             .tweaks
