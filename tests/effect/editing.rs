@@ -1,5 +1,7 @@
 //! Users' own shaders.
 
+use std::path::Path;
+
 use oilwave::{Error, Settings, Shaders, glow};
 
 use crate::gpu::*;
@@ -83,7 +85,7 @@ fn broken_shader_keeps_the_last_good_one_and_the_waves() {
         let Err(Error::Shader(error)) = effect.reload(&broken, settings("classic", 20, &[])) else {
             panic!("{file} compiled")
         };
-        assert_eq!((error.file.to_str(), error.line), (Some(file), Some(line)), "{error}");
+        assert_eq!((error.file.as_path(), error.line), (Path::new(file), Some(line)), "{error}");
         assert_eq!(gpu.picture(&mut effect, scene, glow::RGBA8), before);
     }
 }

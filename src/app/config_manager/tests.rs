@@ -28,8 +28,8 @@ fn open(
 fn read(bytes: impl AsRef<[u8]>, set: &[(&str, &str)]) -> Result<Config, String> {
     let (folder, manager) = open("c.toml", bytes, set);
     let config = manager.and_then(|mut manager| manager.config(&catalog()));
-    config
-        .map_err(|error| format!("{error:#}").replace(&format!("{}/", folder.path().display()), ""))
+    let prefix = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
+    config.map_err(|error| format!("{error:#}").replace(&prefix, ""))
 }
 
 #[test]
