@@ -22,3 +22,13 @@ ensure_packages() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
+
+# Puts on PATH a Python with an independent TUIO sender, and an independent writer of pictures.
+ensure_python() {
+    local python=${CARGO_TARGET_DIR:-$PWD/target}/python
+    if ! "$python/bin/python3" -c 'import pythontuio, PIL.AvifImagePlugin' 2>/dev/null; then
+        python3 -m venv --clear "$python"
+        "$python/bin/pip" install --quiet python-tuio==0.0.9 python-osc 'pillow>=11.3'
+    fi
+    export PATH=$python/bin:$PATH
+}

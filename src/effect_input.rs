@@ -35,9 +35,17 @@ impl From<Position> for Splash {
     }
 }
 
-/// One instance of the click pass: from x, from y, to x, to y, the weight at each end, and size.
-/// It adds the mean of the drops along its segment; a drop is a segment of no length.
-pub(crate) type Stamp = [f32; 7];
+/// One instance of the click pass. It adds the mean of the drops along a segment; a drop is a
+/// segment of no length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stamp {
+    pub from: Position,
+    pub to: Position,
+    /// At each end.
+    pub weights: [f32; 2],
+    /// Multiplies the material's `radius`.
+    pub size: f32,
+}
 
 /// The stamps of the next step, and of the step after it.
 type Queues = [Vec<Stamp>; 2];
@@ -76,12 +84,14 @@ pub struct EffectInput {
     pub(crate) brush: Brush,
 }
 
-impl EffectInput {
-    pub(crate) fn new() -> Self {
+impl Default for EffectInput {
+    fn default() -> Self {
         let brush = Brush { splash: 1.0, wake: 1.0, width: 1.0, extent: [1.0; 2] };
         Self { held: BTreeMap::new(), lifted: Vec::new(), stamps: Queues::default(), brush }
     }
+}
 
+impl EffectInput {
     /// Lets a drop fall in the next step: a [`Position`], or a [`Splash`] with a weight and size.
     pub fn push_drop(&mut self, drop: impl Into<Splash>) {
         let Splash { position, weight, size } = drop.into();
@@ -141,7 +151,13 @@ impl EffectInput {
             .filter_map(|pointer| pointer.path.last().copied())
     }
 
-    pub(crate) fn is_idle(&self) -> bool {
+    /// How far apart two positions are, as a fraction of the surface's short side.
+    pub fn distance(&self, from: Position, to: Position) -> f32 {
+        self.brush.distance(&[from, to])
+    }
+
+    /// Whether the next step would push nothing.
+    pub fn is_idle(&self) -> bool {
         let rests = |pointer: &Pointer| !pointer.is_down && pointer.path.len() == 1;
         self.held.values().all(rests)
             && self.lifted.is_empty()
@@ -149,7 +165,7 @@ impl EffectInput {
     }
 
     /// Forgets everything that has not landed yet. Held pointers stay held where they are.
-    pub(crate) fn discard(&mut self) {
+    pub fn discard(&mut self) {
         self.stamps.iter_mut().for_each(Vec::clear);
         self.lifted.clear();
         for pointer in self.held.values_mut() {
@@ -190,17 +206,8 @@ impl Brush {
         x.hypot(y)
     }
 
-    /// How far along `path` each of its points lies.
-    pub fn distances(&self, path: &[Position]) -> impl Iterator<Item = f32> {
-        let lengths = path.windows(2).map(|pair| self.distance(pair));
-        std::iter::once(0.0).chain(lengths).scan(0.0, |sum, length| {
-            *sum += length;
-            Some(*sum)
-        })
-    }
-
     fn length(&self, path: &[Position]) -> f32 {
-        self.distances(path).last().unwrap_or(0.0)
+        path.windows(2).map(|pair| self.distance(pair)).sum()
     }
 
     /// Makes sure that `path` has a point after `share` of its length, and returns its index.
@@ -260,8 +267,8 @@ fn add_stamp(stamps: &mut Vec<Stamp>, from: Position, to: Position, weights: [f3
     let has_effect =
         (weights[0] + weights[1] + size).is_finite() && weights != [0.0; 2] && size > 0.0;
     if has_effect && stamps.len() < MAX_WAITING {
-        let [first, last] = weights.map(|weight| weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
-        stamps.push([from[0], from[1], to[0], to[1], first, last, size.min(MAX_SIZE)]);
+        let weights = weights.map(|weight| weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+        stamps.push(Stamp { from, to, weights, size: size.min(MAX_SIZE) });
     }
 }
 
@@ -277,38 +284,41 @@ mod tests {
 
     #[test]
     fn a_tap_between_two_steps_still_splashes() {
-        let mut input = EffectInput::new();
+        let mut input = EffectInput::default();
         input.pointer(7, [0.25, 0.5]);
         input.lift(7);
-        assert_eq!(step(&mut input, 1), [[0.25, 0.5, 0.25, 0.5, 1.0, 1.0, 1.0]]);
+        assert_eq!(
+            step(&mut input, 1),
+            [Stamp { from: [0.25, 0.5], to: [0.25, 0.5], weights: [1.0; 2], size: 1.0 }]
+        );
         assert!(input.is_idle());
     }
 
     #[test]
     fn two_taps_of_one_pointer_are_not_joined() {
-        let mut input = EffectInput::new();
+        let mut input = EffectInput::default();
         for x in [0.1, 0.9] {
             input.pointer(0, [x, 0.5]);
             input.lift(0);
         }
         let stamps = step(&mut input, 1);
         assert_eq!(stamps.len(), 2);
-        assert!(stamps.iter().all(|stamp| stamp[..2] == stamp[2..4]));
+        assert!(stamps.iter().all(|stamp| stamp.from == stamp.to));
     }
 
     #[test]
     fn the_steps_of_a_slow_frame_share_the_path() {
-        let mut input = EffectInput::new();
+        let mut input = EffectInput::default();
         input.pointer(0, [0.0, 0.5]);
         step(&mut input, 1);
         input.pointer(0, [0.75, 0.5]);
-        let ends = [3, 2, 1].map(|left| step(&mut input, left).last().unwrap()[2]);
+        let ends = [3, 2, 1].map(|left| step(&mut input, left).last().unwrap().to[0]);
         assert_eq!(ends, [0.25, 0.5, 0.75]);
     }
 
     #[test]
     fn input_that_no_step_takes_stays_bounded() {
-        let mut input = EffectInput::new();
+        let mut input = EffectInput::default();
         for id in 0..300_000 {
             input.pointer(0, [id as f32 * 1e-6, 0.5]);
             input.pointer(id + 1, [0.5; 2]);

@@ -20,7 +20,7 @@ pub enum Error {
     /// A setting has an unknown name or a value out of range.
     #[error("{problem}")]
     Setting {
-        /// Its config key, such as `algorithms.classic.atten`.
+        /// Its config key as TOML writes it, such as `algorithms.classic.atten`.
         key: String,
         /// What is wrong, and what would work.
         problem: String,
@@ -45,6 +45,9 @@ pub enum Error {
     /// The driver refused to make an object, for want of memory or because it is too large.
     #[error("the graphics driver cannot make {0}")]
     Resource(String),
+    /// The context draws nothing reliable any more.
+    #[error("the OpenGL context was lost: {0}")]
+    Lost(String),
 }
 
 /// A fault in a shader, traced back to the file in which it was written.
@@ -80,7 +83,7 @@ impl From<ShaderError> for Error {
 }
 
 /// Says that `name` is not `what`, and offers the nearest of the `known` names.
-pub(crate) fn unknown_name<'a>(
+pub fn unknown_name<'a>(
     name: &str,
     what: &str,
     known: impl IntoIterator<Item = &'a str>,

@@ -2,9 +2,6 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
-#[cfg(feature = "app")]
-#[doc(hidden)]
-pub mod app;
 mod clock;
 mod effect;
 mod effect_input;
@@ -24,7 +21,22 @@ pub use gl::Headless;
 pub use gl::{ColorSpace, RowOrder, Source, Target};
 pub use glow;
 pub use settings::{Edges, Resolution, Settings, Values};
-pub use shader::{Parameter, Shaders};
+pub use shader::{Catalog, Parameter, Shaders};
+
+/// GL and shader-text helpers that the `oilwave` program draws its scenes with. They are no part
+/// of the API, and change without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::clock::shader_time;
+    pub use crate::error::unknown_name;
+    #[cfg(feature = "app")]
+    pub use crate::gl::GlWindow;
+    pub use crate::gl::{
+        Binding, Format, Gl, Program, ProgramCache, ReadBack, RenderTexture, Scope, Texture,
+    };
+    pub use crate::rect::{Rect, Size};
+    pub use crate::shader::{BUILT_IN_SHADERS, Pass, native_path, read_text};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,4 +1,5 @@
 //! Rectangles of cells or pixels.
+#![allow(missing_docs)]
 
 /// A width and a height.
 pub type Size = [u32; 2];

@@ -88,10 +88,14 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(crate) const SPEED: RangeInclusive<f64> = 0.0..=16.0;
+    /// The range of [`Self::speed`].
+    pub const SPEED: RangeInclusive<f64> = 0.0..=16.0;
+
+    /// The steps that the water takes in a second, at speed 1.
+    pub const STEPS_PER_SECOND: f64 = crate::clock::STEPS_PER_SECOND;
 
     /// The values given for `algorithm`, in whichever letter case its name was written.
-    pub(crate) fn material(&self, algorithm: &str) -> Values {
+    pub fn material(&self, algorithm: &str) -> Values {
         let wanted = algorithm.to_lowercase();
         let materials = self.algorithms.iter().filter(|(name, _)| name.to_lowercase() == wanted);
         materials.flat_map(|(_, values)| values.clone()).collect()

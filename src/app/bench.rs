@@ -5,23 +5,33 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::cli::{BenchArguments, Options};
-use super::offline::{Offline, Plan, frame_count};
+use clap::Args;
+
+use super::config_manager::Options;
+use super::offline::{Job, Offline, SceneArguments, frame_count};
 
 const FPS: f64 = 60.0;
 
-pub fn run(arguments: &BenchArguments, options: &Options) -> Result<()> {
-    let seconds = arguments.take.duration.unwrap_or(8.0);
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneArguments,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
+    let seconds = arguments.scene.duration.unwrap_or(8.0);
     let frames = frame_count(seconds, FPS)?;
-    let mut offline =
-        Offline::new(Plan::new(&arguments.take, options)?, &arguments.take, FPS, seconds)?;
+    let mut offline = Offline::new(Job::new(&arguments.scene, options)?, FPS, seconds)?;
 
     // Drivers finish compiling a shader when it is first used, which is no cost of a frame.
     offline.water.effect.input().push_drop([0.5, 0.5]);
     offline.water.advance_water(offline.size(), 0.2)?;
     offline.draw()?;
     offline.water.effect.calm();
-    offline.water.rewind_input();
+    offline.water.inputs.rewind();
     offline.gl().finish();
 
     let mut times = Vec::new();

@@ -1,4 +1,4 @@
-//! Noticing that files have been saved.
+//! Turning saved files into actions.
 //!
 //! Editors replace a file by renaming another over it, so it is folders that are watched.
 
@@ -11,20 +11,26 @@ use anyhow::Result;
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
 
-use super::Waker;
+use super::action::{Action, Waker};
 
 /// Long enough to see a save as one event, and short enough to feel immediate.
 const DEBOUNCE: Duration = Duration::from_millis(20);
+/// Stands for every file in a folder.
+const ANY: &str = "*";
+/// Linux gives up after as many.
+const MAX_LINKS: usize = 40;
+
+/// An action, and the files and folders whose change calls for it.
+pub type Watch = (Action, Vec<PathBuf>);
 
 pub struct HotReload {
     debouncer: Debouncer<RecommendedWatcher, NoCache>,
     changed: Receiver<PathBuf>,
-    watched: BTreeSet<PathBuf>,
+    watches: Vec<Watch>,
+    /// For each watch, the names under which its changes are reported.
+    names: Vec<BTreeSet<PathBuf>>,
+    folders: BTreeSet<PathBuf>,
 }
-
-/// Files and folders that have been written, made, removed or renamed.
-#[derive(Default)]
-pub struct Changes(BTreeSet<PathBuf>);
 
 impl HotReload {
     pub fn new(wake: Waker) -> Result<Self> {
@@ -38,67 +44,77 @@ impl HotReload {
         // The default mask reports opening a file too, so one reload would cause the next.
         let writes = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let config = Config::default().with_timeout(DEBOUNCE).with_notify_config(writes);
+        let debouncer = new_debouncer_opt(config, report, NoCache)?;
         Ok(Self {
-            debouncer: new_debouncer_opt(config, report, NoCache)?,
+            debouncer,
             changed,
-            watched: BTreeSet::new(),
+            watches: Vec::new(),
+            names: Vec::new(),
+            folders: BTreeSet::new(),
         })
     }
 
-    /// Watches `paths`, and what is in those that are folders, in place of the ones before.
-    pub fn watch(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        let mut wanted = BTreeSet::new();
-        for name in paths.into_iter().flat_map(|path| names(&path)) {
-            wanted.extend(name.parent().map(Path::to_owned));
-        }
-        for folder in self.watched.difference(&wanted) {
+    /// Takes the place of the watches before.
+    pub fn watch(&mut self, watches: Vec<Watch>) {
+        self.names = watches
+            .iter()
+            .map(|(_, paths)| paths.iter().flat_map(|it| names(it)).collect())
+            .collect();
+        self.watches = watches;
+        let mut wanted: BTreeSet<_> =
+            self.names.iter().flatten().filter_map(|it| Some(it.parent()?.to_owned())).collect();
+        for folder in self.folders.difference(&wanted) {
             let _ = self.debouncer.unwatch(folder);
         }
         wanted.retain(|folder| {
-            self.watched.contains(folder)
+            self.folders.contains(folder)
                 || self.debouncer.watch(folder, RecursiveMode::NonRecursive).is_ok()
         });
-        self.watched = wanted;
+        self.folders = wanted;
     }
 
-    /// What has changed since the last call. Call [`Self::watch`] again if anything has.
-    pub fn changes(&mut self) -> Option<Changes> {
+    /// What the changes since the last call ask for.
+    pub fn actions(&mut self) -> Vec<Action> {
         let changed: BTreeSet<_> = self.changed.try_iter().collect();
+        if changed.is_empty() {
+            return Vec::new();
+        }
         // A folder that has been replaced needs a new watch, and so do those in it.
-        for folder in self
-            .watched
-            .extract_if(.., |folder| folder.ancestors().any(|above| changed.contains(above)))
-        {
+        let is_replaced = |path: &PathBuf| path.ancestors().any(|above| changed.contains(above));
+        for folder in self.folders.extract_if(.., is_replaced) {
             let _ = self.debouncer.unwatch(folder);
         }
-        (!changed.is_empty()).then_some(Changes(changed))
-    }
-}
-
-impl Changes {
-    /// Whether `path`, its folder or, if it is a folder, something in it has changed.
-    pub fn touch(&self, path: &Path) -> bool {
-        let is_among = |name: &PathBuf| match name.parent().filter(|_| name.ends_with(ANY)) {
-            Some(folder) => self.0.iter().any(|changed| changed.parent() == Some(folder)),
-            None => self.0.contains(name),
+        let is_hit = |names: &BTreeSet<PathBuf>| {
+            names.iter().any(is_replaced)
+                || changed.iter().any(|it| names.contains(&it.with_file_name(ANY)))
         };
-        names(path).iter().any(is_among)
+        let hit = self.watches.iter().zip(&self.names).filter(|(_, names)| is_hit(names));
+        let actions = hit.map(|((action, _), _)| action.clone()).collect();
+        // Links may lead elsewhere now. This comes before the reading, so that no save is missed.
+        self.watch(self.watches.clone());
+        actions
     }
 }
 
-/// Stands for every file in a folder.
-const ANY: &str = "*";
-
-/// The names under which a change to `path` is reported.
+/// The names under which a change to `path` is reported: each link on the way to it, then it and
+/// its folder or, if it is not all there, the first missing part.
 fn names(path: &Path) -> Vec<PathBuf> {
-    let Ok(path) = std::path::absolute(path) else { return Vec::new() };
-    // Of a path that is not all there, the first missing part is what will appear.
-    let as_reported = |path: &Path| {
-        path.ancestors()
-            .find_map(|part| Some(part.parent()?.canonicalize().ok()?.join(part.file_name()?)))
-    };
-    let behind_links =
-        path.canonicalize().ok().map(|real| if real.is_dir() { real.join(ANY) } else { real });
-    let folder = path.parent().filter(|_| !path.is_dir());
-    [as_reported(&path), folder.and_then(as_reported), behind_links].into_iter().flatten().collect()
+    let (mut names, mut real) = (Vec::new(), PathBuf::new());
+    let mut rest = std::path::absolute(path).unwrap_or_default();
+    while let Some(part) = rest.components().next() {
+        let (next, after) = (real.join(part), rest.components().skip(1).collect::<PathBuf>());
+        match next.read_link() {
+            Ok(target) if names.len() < MAX_LINKS => {
+                names.push(next);
+                rest = target.join(after);
+            }
+            _ => match next.canonicalize() {
+                Ok(found) => (real, rest) = (found, after),
+                Err(_) => return [names, vec![real, next]].concat(),
+            },
+        }
+    }
+    let beside =
+        if real.is_dir() { Some(real.join(ANY)) } else { real.parent().map(Path::to_owned) };
+    names.into_iter().chain(beside).chain([real]).collect()
 }

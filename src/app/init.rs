@@ -6,18 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use include_dir::{Dir, DirEntry};
+use oilwave::internal::{BUILT_IN_SHADERS, native_path, read_text};
 
 use super::config_manager::BUILT_IN_CONFIGS;
 use super::scene::BUILT_IN_ASSETS;
-use crate::shader::{Shaders, native_path, read_text};
 
 pub fn run(folder: &Path) -> Result<()> {
     let mut written = Vec::new();
-    let built_in = [
-        ("config", &BUILT_IN_CONFIGS),
-        ("glsl", Shaders::built_in_folder()),
-        ("assets", &BUILT_IN_ASSETS),
-    ];
+    let built_in =
+        [("config", &BUILT_IN_CONFIGS), ("glsl", &BUILT_IN_SHADERS), ("assets", &BUILT_IN_ASSETS)];
     for (name, files) in built_in {
         write_all(files, &folder.join(name), &mut written)?;
     }

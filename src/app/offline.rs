@@ -1,54 +1,64 @@
 //! What `render` and `bench` share: the water on a context that has no display.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use oilwave::Headless;
+use oilwave::internal::{Format, Gl, RenderTexture, Size};
 
-use super::cli::{Options, Take};
-use super::config_manager::{Config, ConfigManager, WindowConfig, check_size};
-use super::scene::{self, Content, Loaded, Loading, Pace, SceneConfig, VideoFacts};
+use super::config_manager::{Options, SceneConfig, WindowConfig, check_size, parse_size};
+use super::input::Inputs;
+use super::project::Project;
+use super::scene::{self, Content, LoadOptions, LoadedScene, Pace, Transition, VideoFacts};
 use super::water_manager::WaterManager;
-use crate::gl::{Format, Gl, Headless, RenderTexture};
-use crate::rect::Size;
-use crate::shader::{Catalog, Shaders};
+
+pub const DURATION: RangeInclusive<f64> = 0.0..=86_400.0;
+
+#[derive(Args)]
+pub struct SceneArguments {
+    /// A picture, video, .glsl scene or folder [default: the first configured scene]
+    pub scene: Option<PathBuf>,
+    /// In pixels [default: the scene's own, or the window's for a .glsl scene]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<Size>,
+    /// How long the water runs [default: 3 for render, or a video's own length; 8 for bench]
+    #[arg(long, value_name = "SECONDS", value_parser = number_in(DURATION), allow_negative_numbers = true)]
+    pub duration: Option<f64>,
+}
+
+pub fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            format!("write a number like 2.5, from {} to {}", range.start(), range.end())
+        })
+    }
+}
 
 /// Everything that can be read and checked without a context.
-pub struct Plan {
-    pub config: Config,
-    pub size: Size,
-    /// Every file that was read.
-    pub inputs: Vec<PathBuf>,
-    shaders: Shaders,
+pub struct Job {
+    pub project: Project,
+    /// As asked for on the command line.
+    size: Option<Size>,
     scene: SceneConfig,
     content: Content,
 }
 
-impl Plan {
-    pub fn new(take: &Take, options: &Options) -> Result<Self> {
-        let mut manager = ConfigManager::new(options)?;
-        let shaders = manager.shaders()?;
-        let mut config = manager.config(&Catalog::new(&shaders)?)?;
-        let scene =
-            take.scene.as_deref().map_or_else(|| config.scenes[0].clone(), SceneConfig::file);
-        let (scene, content) = first_that_loads(&scene, config.background)?;
-        if let Some(algorithm) =
-            scene.algorithm.clone().filter(|_| !manager.is_overridden("algorithm"))
-        {
-            config.settings.algorithm = algorithm;
-        }
-        let inputs =
-            scene.paths().chain(manager.path()).map(PathBuf::from).chain(shaders.paths()).collect();
-        let size = take
-            .size
-            .or(content.size())
-            .or(config.window.size)
-            .unwrap_or(WindowConfig::DEFAULT_SIZE);
-        let mut plan = Self { config, size, inputs, shaders, scene, content };
-        if take.size.is_none() {
-            // A size that nobody asked for gives way to the limits.
-            plan.size = shrunk(size, |size| check_size(size).is_ok());
-        }
-        Ok(plan)
+impl Job {
+    pub fn new(arguments: &SceneArguments, options: &Options) -> Result<Self> {
+        let project = Project::load(arguments.scene.as_slice(), options)?;
+        let (scene, content) =
+            first_that_loads(&project.config.scenes[0], project.config.background)?;
+        let project = project.with(|layers| layers.enter_scene(&scene, true))?;
+        Ok(Self { project, size: arguments.size, scene, content })
+    }
+
+    /// Every file that it reads.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let named = self.scene.paths().chain(self.project.manager.path());
+        named.map(PathBuf::from).chain(self.project.shaders.paths()).collect()
     }
 
     pub fn video(&self) -> Option<&VideoFacts> {
@@ -67,8 +77,7 @@ fn first_that_loads(scene: &SceneConfig, background: [u8; 3]) -> Result<(SceneCo
     };
     let mut scenes = scene::expand(scene)?;
     let last = scenes.pop().context("there is no scene")?;
-    let skip = |error: &anyhow::Error| super::say(format_args!("{error:#}; skipping it"));
-    let earlier = scenes.into_iter().find_map(|scene| read(scene).inspect_err(skip).ok());
+    let earlier = scenes.into_iter().find_map(|it| read(it).inspect_err(scene::log_skipped).ok());
     earlier.map_or_else(|| read(last), Ok)
 }
 
@@ -90,29 +99,27 @@ pub struct Offline {
 
 impl Offline {
     /// Makes the water for a clip of `seconds` at `fps`.
-    pub fn new(plan: Plan, take: &Take, fps: f64, seconds: f64) -> Result<Self> {
-        let Plan { config, size: wanted, shaders, scene, content, .. } = plan;
+    pub fn new(
+        Job { project, size: asked, scene, content }: Job,
+        fps: f64,
+        seconds: f64,
+    ) -> Result<Self> {
         let context = Headless::new()?;
-        let gl = context.gl();
-        let texture_limit = gl.texture_limit();
-        let size @ [width, height] = shrunk(wanted, |size| size[0].max(size[1]) <= texture_limit);
-        if take.size.is_some() {
-            ensure!(
-                size == wanted,
-                "--size is past this driver's limit of {texture_limit} pixels a side"
-            );
-        } else if content.size().is_some_and(|own| own != size) {
-            super::say(format_args!(
-                "the scene is past the size limits, so it is scaled to {width}x{height}"
-            ));
+        let (gl, config) = (context.gl(), &project.config);
+        let limit = gl.texture_limit();
+        let wanted =
+            asked.or(content.size()).or(config.window.size).unwrap_or(WindowConfig::DEFAULT_SIZE);
+        // A size that nobody asked for gives way to the limits.
+        let size @ [width, height] =
+            shrunk(wanted, |size| size[0].max(size[1]) <= limit && check_size(size).is_ok());
+        if size != wanted {
+            ensure!(asked.is_none(), "--size is past this driver's limit of {limit} pixels a side");
+            log::warn!("the scene is past the size limits, so it is scaled to {width}x{height}");
         }
-        let pace = Pace::Exact { fps, seconds };
-        let loading = Loading { surface: size, background: config.background, pace, texture_limit };
-        let mut water =
-            WaterManager::new(gl, &config, &shaders, Loaded::new(&scene, content, loading)?)?;
-        if config.script.is_none() && config.rain.rate == 0.0 {
-            water.play_demo();
-        }
+        let options = LoadOptions::new(config, size, Pace::Exact { fps, seconds }, limit);
+        let mut water = WaterManager::new(gl, &project, Inputs::timed())?;
+        water.configure_inputs(&project)?;
+        water.show_scene(LoadedScene::new(&scene, content, &options)?, Transition::Edit)?;
         let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8)?;
         Ok(Self { water, target, context })
     }
@@ -131,7 +138,7 @@ impl Offline {
 
     pub fn draw(&mut self) -> Result<()> {
         self.water.draw(self.target.as_target())?;
-        self.gl().check_health()
+        Ok(self.gl().check_health()?)
     }
 }
 

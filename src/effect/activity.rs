@@ -72,7 +72,7 @@ pub struct Activity {
     /// What is shaded. Everywhere else the scene shows as it is.
     pub visible: Region,
     /// What has been pushed since the survey that is under way.
-    stirred: Tiles,
+    pushed: Tiles,
     retired: Region,
     last_peak: f32,
     trust: Trust,
@@ -83,9 +83,9 @@ impl Activity {
     pub fn new(grid: Size, trust: Trust) -> Self {
         let [live, visible, retired] = [(); 3].map(|()| Region::new(grid));
         let mut activity =
-            Self { live, visible, retired, stirred: Tiles::new(grid), last_peak: 0.0, trust };
+            Self { live, visible, retired, pushed: Tiles::new(grid), last_peak: 0.0, trust };
         if !trust.algorithm {
-            activity.stir_everything();
+            activity.wake_all();
         }
         activity
     }
@@ -96,27 +96,27 @@ impl Activity {
         if trust.algorithm {
             // Reports that are under way judged visibility by the old look.
             self.visible.edit().combine(&self.live.tiles, |_, live| live);
-            self.stirred.combine(&self.live.tiles, |stirred, live| stirred | live);
+            self.pushed.combine(&self.live.tiles, |pushed, live| pushed | live);
         } else {
-            self.stir_everything();
+            self.wake_all();
         }
     }
 
-    pub fn stir_everything(&mut self) {
+    pub fn wake_all(&mut self) {
         self.live.edit().fill(true);
         self.visible.edit().fill(true);
-        self.stirred.fill(true);
+        self.pushed.fill(true);
     }
 
     /// Notes a push on `cells`.
-    pub fn stir(&mut self, cells: Rect) {
+    pub fn note_push(&mut self, cells: Rect) {
         if !self.trust.algorithm {
-            return self.stir_everything();
+            return self.wake_all();
         }
         let margin = TILE as i32;
         let cells =
             Rect { min: cells.min.map(|at| at - margin), max: cells.max.map(|at| at + margin) };
-        self.stirred.add(cells);
+        self.pushed.add(cells);
         for region in [&mut self.live, &mut self.visible] {
             region.is_stale |= region.tiles.add(cells);
         }
@@ -132,14 +132,14 @@ impl Activity {
             let least = if peak < FLAT { FLAT } else { (peak * SHARE_OF_PEAK).min(NEVER_DROPPED) };
             self.live
                 .edit()
-                .set_around(&self.stirred, reports.iter().map(|report| report[0] > least));
+                .set_around(&self.pushed, reports.iter().map(|report| report[0] > least));
             let shows = |report: &Report| !self.trust.show || report[1] > 1.0;
-            self.visible.edit().set_around(&self.stirred, reports.iter().map(shows));
+            self.visible.edit().set_around(&self.pushed, reports.iter().map(shows));
             self.visible.tiles.combine(&self.live.tiles, |visible, live| visible & live);
             self.retired.tiles.combine(&self.live.tiles, |was, is| was & !is);
         } else {
             // An unknown algorithm rests only once it has been seen to keep flat water flat.
-            let is_left_alone = self.trust.is_timeless && self.stirred.is_empty();
+            let is_left_alone = self.trust.is_timeless && self.pushed.is_empty();
             self.retired.tiles.fill(is_left_alone && peak < FLAT.min(self.last_peak));
             if is_left_alone && peak == 0.0 && self.last_peak == 0.0 {
                 self.live.edit().fill(false);
@@ -152,6 +152,6 @@ impl Activity {
 
     /// Notes that a survey has been started.
     pub fn begin_survey(&mut self) {
-        self.stirred.fill(false);
+        self.pushed.fill(false);
     }
 }

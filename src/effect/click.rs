@@ -1,26 +1,23 @@
 //! The click pass: all of a step's drops and strokes, in one draw.
 
-use super::custom_render_texture::CustomRenderTexture;
 use super::tiles::TILE;
-use crate::clock::shader_time;
 use crate::effect_input::{Stamp, lerp};
-use crate::gl::{Instances, Program, Scope, Uniform};
+use crate::gl::{Instances, Program, RenderTexture, Scope};
 use crate::rect::{Rect, Size};
-use crate::resolution_adapt::extent;
 
+/// Adds `stamps` to the heights in `field`.
 pub fn click(
     gl: &Scope,
     program: &Program,
     quads: &Instances,
-    field: &CustomRenderTexture,
+    field: &RenderTexture,
     stamps: &[Stamp],
-    time: f64,
 ) {
-    program.set(gl, Uniform::Cells, field.size().map(|cells| cells as f32));
-    program.set(gl, Uniform::Extent, extent(field.size()));
-    program.set(gl, Uniform::Time, [shader_time(time)]);
-    gl.aim(&field.current);
-    quads.add(gl, program, stamps);
+    let attributes = |&Stamp { from, to, weights, size }: &Stamp| {
+        [from[0], from[1], to[0], to[1], weights[0], weights[1], size]
+    };
+    field.bind_target(gl);
+    quads.add(gl, program, &stamps.iter().map(attributes).collect::<Vec<_>>());
 }
 
 /// The least radius of a drop, as a length: one cell. A smaller one could fall between the centres
@@ -31,7 +28,7 @@ pub fn least_radius(grid: Size) -> f32 {
 
 /// Rectangles of cells that cover `stamp`. A long slanting stroke takes several small ones.
 pub fn footprint(stamp: &Stamp, radius: f32, grid: Size) -> impl Iterator<Item = Rect> {
-    let &[from_x, from_y, to_x, to_y, _, _, size] = stamp;
+    let &Stamp { from: [from_x, from_y], to: [to_x, to_y], size, .. } = stamp;
     let [width, height] = grid.map(|cells| cells as f32);
     let (from, to) = ([from_x * width, from_y * height], [to_x * width, to_y * height]);
     let reach = (radius * size * width.min(height)).clamp(0.0, width.max(height)) + 1.0;

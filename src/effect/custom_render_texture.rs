@@ -37,7 +37,7 @@ impl CustomRenderTexture {
 
     pub fn clear(&self, gl: &Scope, areas: &[Rect]) {
         for buffer in [&self.current, &self.next] {
-            gl.clear(buffer, areas.iter().copied());
+            buffer.clear(gl, areas.iter().copied());
         }
     }
 

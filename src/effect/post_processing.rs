@@ -1,6 +1,7 @@
 //! OilWavePostProcessing: the frame. Adapt the grid, take the steps that are due, show.
 
 use std::ffi::{CStr, c_void};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::click::least_radius;
@@ -8,18 +9,18 @@ use super::custom_render_texture::Heights;
 use super::mask::Mask;
 use super::programs::{Programs, Variant};
 use super::water::Water;
-use super::water_wave_show::{Frame, WaterWaveShow};
+use super::water_wave_show::{Frame, Layout, WaterWaveShow};
 use crate::clock::{Clock, Step};
 use crate::effect_input::{Brush, EffectInput, Stamp};
 use crate::error::Error;
-use crate::gl::{ColorSpace, Gl, RowOrder, Scope, Source, Target, Uniform};
+use crate::gl::{ColorSpace, Gl, ProgramCache, RowOrder, Scope, Source, Target};
 use crate::rect::Size;
 use crate::resolution_adapt::{extent, grid_size};
 use crate::settings::Settings;
-use crate::shader::{Catalog, Parameter, Shaders};
+use crate::shader::{Catalog, Parameter, PassName, Shaders};
 
 /// Heights above this, at a reload, are the remains of an edit that blew up.
-const SPOILED: f32 = 200.0;
+const BLOWN_UP_HEIGHT: f32 = 200.0;
 
 /// Water ripples over any OpenGL texture.
 ///
@@ -29,9 +30,13 @@ pub struct OilWavePostProcessing {
     gl: Gl,
     settings: Settings,
     catalog: Catalog,
-    programs: Programs,
+    cache: ProgramCache,
+    programs: Rc<Programs>,
+    /// Those, and the same for each other kind of source and target that has been drawn.
+    variants: Vec<Rc<Programs>>,
     /// Made by the first frame, which tells the shape of the surface.
-    grid: Option<(Water, WaterWaveShow)>,
+    water: Option<Water>,
+    show: Option<WaterWaveShow>,
     mask: Option<Mask>,
     mask_is_new: bool,
     input: EffectInput,
@@ -51,8 +56,45 @@ impl OilWavePostProcessing {
     /// when it is dropped.
     pub unsafe fn new(gl: Arc<glow::Context>) -> Result<Self, Error> {
         // SAFETY: the caller makes the same promise.
+        unsafe { Self::with_shaders(gl, &Shaders::built_in(), Settings::default()) }
+    }
+
+    /// Like [`Self::new`], with your own shaders and settings from the start.
+    ///
+    /// # Safety
+    /// As for [`Self::new`].
+    pub unsafe fn with_shaders(
+        gl: Arc<glow::Context>,
+        shaders: &Shaders,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        // SAFETY: the caller makes the same promise.
         let gl = unsafe { Gl::new(gl) }?;
-        Self::on(gl, Settings::default(), &Shaders::built_in())
+        let (catalog, mut cache) = (Catalog::new(shaders)?, ProgramCache::default());
+        let programs = Rc::new(Programs::new(
+            &gl.enter(),
+            &mut cache,
+            &catalog,
+            &settings,
+            Variant::default(),
+        )?);
+        Ok(Self {
+            gl,
+            settings,
+            catalog,
+            cache,
+            variants: vec![Rc::clone(&programs)],
+            programs,
+            water: None,
+            show: None,
+            mask: None,
+            mask_is_new: false,
+            input: EffectInput::default(),
+            stamps: Vec::new(),
+            clock: Clock::default(),
+            shows_heights: false,
+            drew_flat: false,
+        })
     }
 
     /// Like [`Self::new`], for a host on another version of `glow` or another binding.
@@ -70,25 +112,6 @@ impl OilWavePostProcessing {
     pub const LONGEST_FRAME: f64 = 0.1;
     /// The most seconds that one [`Self::advance`] covers.
     pub const LONGEST_ADVANCE: f64 = 60.0;
-
-    pub(crate) fn on(gl: Gl, settings: Settings, shaders: &Shaders) -> Result<Self, Error> {
-        let catalog = Catalog::new(shaders)?;
-        let programs = Programs::new(&gl.enter(), &catalog, &settings, Variant::default(), None)?;
-        Ok(Self {
-            gl,
-            settings,
-            catalog,
-            programs,
-            grid: None,
-            mask: None,
-            mask_is_new: false,
-            input: EffectInput::new(),
-            stamps: Vec::new(),
-            clock: Clock::default(),
-            shows_heights: false,
-            drew_flat: false,
-        })
-    }
 
     /// Moves the water on by `elapsed` seconds, and draws `source` through it onto `target`.
     ///
@@ -130,69 +153,63 @@ impl OilWavePostProcessing {
         if size.contains(&0) {
             return Ok(());
         }
-        let mut frame = None;
+        // Everything that can fail comes before anything changes.
+        let mut variant = self.programs.variant;
+        let mut facts = None;
         if let Some((source, target)) = &picture {
-            let facts = gl.inspect(source, target)?;
-            let target_is_linear = target.color_space == ColorSpace::Linear;
-            let source_is_linear = facts.samples_linear;
-            self.use_variant(
-                gl,
-                Variant {
-                    source_is_top_first: source.rows == RowOrder::TopFirst,
-                    source_is_linear,
-                    target_is_linear,
-                    ..self.programs.variant
-                },
-            )?;
-            frame = Some((source, facts, target));
+            let found = gl.inspect(source, target)?;
+            variant.source_is_top_first = source.rows == RowOrder::TopFirst;
+            variant.source_is_linear = found.samples_linear;
+            variant.target_is_linear = target.color_space == ColorSpace::Linear;
+            facts = Some(found);
         }
-        self.adapt(gl, size)?;
-        let Self { grid: Some((water, show)), programs, settings, input, stamps, clock, .. } = self
-        else {
-            return Ok(());
+        let programs = self.programs_for(gl, variant)?;
+        let Self { settings, input, stamps, clock, .. } = self;
+        let frame = picture.as_ref().zip(facts).map(|((source, target), facts)| Frame {
+            source,
+            facts,
+            target,
+            shows_heights: self.shows_heights,
+        });
+        let grid = grid_size(size, settings.resolution, gl.texture_limit());
+        let layout = frame.map(|frame| Layout::new(gl, &programs, grid, frame));
+        if let Some(layout) =
+            layout.filter(|&it| self.show.as_ref().is_none_or(|show| show.layout != it))
+        {
+            self.show = Some(WaterWaveShow::new(gl, layout)?);
+        }
+        // The waves carry over to a new shape of surface, resolution or mask.
+        let water = match &mut self.water {
+            Some(water) if water.field.size() == grid && !self.mask_is_new => water,
+            old => old.insert(Water::new(gl, grid, &programs, self.mask.as_ref(), old.as_ref())?),
         };
+        (self.programs, self.mask_is_new) = (Rc::clone(&programs), false);
 
-        let radius = programs.radius.max(least_radius(water.field.size()));
+        let radius = programs.radius.max(least_radius(grid));
         let width = (radius * (1.0 + programs.core)).max(1e-4);
-        let extent = extent(water.field.size());
-        input.brush = Brush { splash: settings.splash, wake: settings.wake, width, extent };
-        water.bind_shore(gl);
-
+        input.brush =
+            Brush { splash: settings.splash, wake: settings.wake, width, extent: extent(grid) };
         for steps_left in (1..=clock.advance(elapsed, settings.speed)).rev() {
             let step = clock.step(settings.speed);
             feed(step, input);
             input.take_step(steps_left, stamps);
-            water.step(gl, programs, stamps, step.end);
+            water.step(gl, &programs, stamps, step.end);
         }
-
-        let Some((source, facts, target)) = frame else { return Ok(()) };
-        self.drew_flat = water.is_flat();
-        show.draw(
-            gl,
-            programs,
-            water,
-            Frame { source, facts, target, clock, shows_heights: self.shows_heights },
-        )
-    }
-
-    /// Follows the shape of the surface, the resolution and the mask. The waves carry over.
-    fn adapt(&mut self, gl: &Scope, size: Size) -> Result<(), Error> {
-        let grid = grid_size(size, self.settings.resolution, gl.texture_limit());
-        let old = self.grid.as_ref().map(|(water, _)| water);
-        if self.mask_is_new || old.is_none_or(|water| water.field.size() != grid) {
-            let water = Water::new(gl, grid, &self.programs, self.mask.as_ref(), old)?;
-            self.grid = Some((water, WaterWaveShow::new(grid)));
-            self.mask_is_new = false;
+        if let Some((frame, show)) = frame.zip(self.show.as_mut()) {
+            self.drew_flat = water.is_flat();
+            show.draw(gl, &programs, water, frame, clock);
         }
         Ok(())
     }
 
-    fn use_variant(&mut self, gl: &Scope, variant: Variant) -> Result<(), Error> {
-        if variant != self.programs.variant {
-            self.programs =
-                Programs::new(gl, &self.catalog, &self.settings, variant, Some(&self.programs))?;
+    fn programs_for(&mut self, gl: &Scope, variant: Variant) -> Result<Rc<Programs>, Error> {
+        if let Some(known) = self.variants.iter().find(|known| known.variant == variant) {
+            return Ok(Rc::clone(known));
         }
-        Ok(())
+        let programs =
+            Rc::new(Programs::new(gl, &mut self.cache, &self.catalog, &self.settings, variant)?);
+        self.variants.push(Rc::clone(&programs));
+        Ok(programs)
     }
 
     /// The pointers and drops that the next steps take.
@@ -218,21 +235,22 @@ impl OilWavePostProcessing {
 
     fn rebuild(&mut self, catalog: Option<Catalog>, settings: Settings) -> Result<(), Error> {
         let gl = self.gl.enter();
-        let (old, wanted) = (&self.programs, catalog.as_ref().unwrap_or(&self.catalog));
-        let programs = Programs::new(&gl, wanted, &settings, old.variant, Some(old))?;
-        if let Some((water, _)) = &mut self.grid {
+        let wanted = catalog.as_ref().unwrap_or(&self.catalog);
+        let programs =
+            Rc::new(Programs::new(&gl, &mut self.cache, wanted, &settings, self.programs.variant)?);
+        if let Some(water) = &mut self.water {
             water.activity.change(programs.trust);
-            let may_be_spoiled = catalog.is_some() || !old.trust.algorithm;
-            if may_be_spoiled
-                && !water.field.read(&gl, 1.0).values.iter().all(|h| h.abs() < SPOILED)
-            {
+            let is_sound = |height: &f32| height.abs() < BLOWN_UP_HEIGHT;
+            if catalog.is_some() && !water.field.read(&gl, 1.0).values.iter().all(is_sound) {
                 water.flatten(&gl, &programs);
             }
         }
+        self.variants = vec![Rc::clone(&programs)];
+        (self.programs, self.settings, self.drew_flat) = (programs, settings, false);
         if let Some(catalog) = catalog {
             self.catalog = catalog;
+            self.cache.trim();
         }
-        (self.programs, self.settings, self.drew_flat) = (programs, settings, false);
         Ok(())
     }
 
@@ -240,7 +258,7 @@ impl OilWavePostProcessing {
     pub fn set_mask(&mut self, mask: Option<Mask>) -> Result<(), Error> {
         if mask != self.mask {
             let variant = Variant { has_mask: mask.is_some(), ..self.programs.variant };
-            self.use_variant(&self.gl.enter(), variant)?;
+            self.programs = self.programs_for(&self.gl.enter(), variant)?;
             (self.mask, self.mask_is_new) = (mask, true);
         }
         Ok(())
@@ -255,7 +273,7 @@ impl OilWavePostProcessing {
     /// Flattens the water at once, and forgets the input that has not landed.
     pub fn calm(&mut self) {
         self.input.discard();
-        if let Some((water, _)) = &mut self.grid {
+        if let Some(water) = &mut self.water {
             water.flatten(&self.gl.enter(), &self.programs);
         }
     }
@@ -263,36 +281,35 @@ impl OilWavePostProcessing {
     /// Whether further frames of the same source would look like the last one, until there is new
     /// input. A host can stop drawing while this holds.
     pub fn is_calm(&self) -> bool {
-        let is_flat = self.grid.as_ref().is_some_and(|(water, _)| water.is_flat());
-        self.drew_flat && is_flat && self.input.is_idle() && !self.shows_time()
+        let is_flat = self.water.as_ref().is_some_and(Water::is_flat);
+        self.drew_flat && is_flat && self.input.is_idle() && !self.is_animated()
     }
 
     /// Whether the picture depends on the time itself, and not only on the water.
-    pub(crate) fn shows_time(&self) -> bool {
-        let Programs { show, surface, refine, .. } = &self.programs;
-        [show, surface, refine].iter().any(|program| program.uses(Uniform::Time))
+    pub fn is_animated(&self) -> bool {
+        let passes = [PassName::Show, PassName::Surface, PassName::Refine];
+        passes.into_iter().any(|pass| self.programs.uses(pass, "time"))
     }
 
     /// The heights that the last frame showed; empty before the first. This waits for the GPU.
     pub fn heights(&self) -> Heights {
-        let read = |(water, _): &(Water, _)| water.field.read(&self.gl.enter(), self.clock.blend());
-        self.grid.as_ref().map(read).unwrap_or_default()
+        let read = |water: &Water| water.field.read(&self.gl.enter(), self.clock.blend());
+        self.water.as_ref().map(read).unwrap_or_default()
     }
 
     /// The names of the algorithms, in alphabetical order.
     pub fn algorithms(&self) -> impl Iterator<Item = &str> {
-        self.catalog.algorithms.iter().map(|algorithm| algorithm.name.as_str())
+        self.catalog.algorithms()
     }
 
     /// The parameters of the present algorithm.
     pub fn algorithm_parameters(&self) -> &[Parameter] {
-        let algorithm = self.catalog.algorithm("algorithm", &self.settings.algorithm);
-        algorithm.map_or(&[], |algorithm| &algorithm.parameters)
+        self.catalog.algorithm_parameters(&self.settings.algorithm)
     }
 
     /// The parameters of the show shader.
     pub fn show_parameters(&self) -> &[Parameter] {
-        &self.catalog.show_parameters
+        self.catalog.show_parameters()
     }
 }
 

@@ -1,10 +1,9 @@
 //! The survey pass: how high and how steep the water is in each tile.
 
 use super::activity::Report;
-use super::custom_render_texture::CustomRenderTexture;
 use super::tiles::{TILE, Tiles};
 use crate::error::Error;
-use crate::gl::{Format, Program, ReadBack, RenderTexture, Scope, Unit};
+use crate::gl::{Format, Program, ReadBack, RenderTexture, Scope};
 use crate::rect::{Rect, Size};
 
 pub struct Survey {
@@ -23,17 +22,10 @@ impl Survey {
         Ok(Self { target, read_back, reports, is_under_way: false })
     }
 
-    /// Starts measuring `areas` of `field`; the other tiles will be reported flat.
-    pub fn start(
-        &mut self,
-        gl: &Scope,
-        program: &Program,
-        field: &CustomRenderTexture,
-        areas: &[Rect],
-    ) {
+    /// Starts measuring `areas` of the field; the other tiles will be reported flat.
+    pub fn start(&mut self, gl: &Scope, program: &Program, areas: &[Rect]) {
         let tile = |corner: [i32; 2]| corner.map(|cell| (cell as u32).div_ceil(TILE) as i32);
-        gl.clear(&self.target, [Rect::of(self.target.size())]);
-        gl.bind(Unit::Field, &field.current.texture);
+        self.target.clear(gl, [Rect::of(self.target.size())]);
         gl.fill(
             program,
             areas.iter().map(|area| Rect { min: tile(area.min), max: tile(area.max) }),

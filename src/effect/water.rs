@@ -4,13 +4,15 @@ use super::activity::{Activity, SURVEY_PERIOD};
 use super::click::{click, footprint, least_radius};
 use super::custom_render_texture::CustomRenderTexture;
 use super::mask::Mask;
-use super::programs::Programs;
+use super::programs::{Inputs, Programs};
 use super::spread::spread;
 use super::survey::Survey;
 use crate::effect_input::Stamp;
 use crate::error::Error;
-use crate::gl::{Format, Instances, Scope, Texture, Unit};
+use crate::gl::{Binding, Format, Instances, Scope, Texture};
 use crate::rect::{Rect, Size};
+use crate::resolution_adapt::extent;
+use crate::shader::PassName;
 
 pub struct Water {
     pub field: CustomRenderTexture,
@@ -41,7 +43,7 @@ impl Water {
         };
         if let Some(old) = old.filter(|old| !old.activity.live.tiles().is_empty()) {
             gl.stretch(&old.field.current, &water.field.current);
-            water.activity.stir_everything();
+            water.activity.wake_all();
         }
         Ok(water)
     }
@@ -51,10 +53,10 @@ impl Water {
         self.activity.visible.tiles().is_empty()
     }
 
-    pub fn bind_shore(&self, gl: &Scope) {
-        if let Some(shore) = &self.shore {
-            gl.bind(Unit::Shore, shore);
-        }
+    /// The textures that it gives to any pass.
+    pub fn textures(&self) -> [(&'static str, Option<Binding>); 2] {
+        let shore = self.shore.as_ref().map(Texture::binding);
+        [("field", Some(self.field.current.binding())), ("shore", shore)]
     }
 
     /// One step that ends at `time`: spread, then click.
@@ -62,18 +64,22 @@ impl Water {
         let grid = self.field.size();
         if programs.radius > 0.0 {
             let least_size = least_radius(grid) / programs.radius;
-            stamps.iter_mut().for_each(|[.., size]| *size = size.max(least_size));
+            stamps.iter_mut().for_each(|stamp| stamp.size = stamp.size.max(least_size));
         }
         for cells in stamps.iter().flat_map(|stamp| footprint(stamp, programs.radius, grid)) {
-            self.activity.stir(cells);
+            self.activity.note_push(cells);
         }
-        let live = self.activity.live.rects();
-        if live.is_empty() {
+        if self.activity.live.tiles().is_empty() {
             return;
         }
-        spread(gl, &programs.spread, &mut self.field, live, time);
+        let prepare = |pass, water: &Self| {
+            let textures = &water.textures();
+            let inputs = Inputs { cells: grid, extent: extent(grid), time, blend: 1.0, textures };
+            programs.prepare(gl, pass, &inputs)
+        };
+        spread(gl, prepare(PassName::Spread, self), &mut self.field, self.activity.live.rects());
         if !stamps.is_empty() {
-            click(gl, &programs.click, &self.quads, &self.field, stamps, time);
+            click(gl, prepare(PassName::Click, self), &self.quads, &self.field.current, stamps);
         }
 
         self.steps_since_survey = (self.steps_since_survey + 1) % SURVEY_PERIOD;
@@ -81,7 +87,8 @@ impl Water {
             if let Some(reports) = self.survey.finish(gl) {
                 self.field.clear(gl, self.activity.settle(reports));
             }
-            self.survey.start(gl, &programs.survey, &self.field, self.activity.live.rects());
+            let program = prepare(PassName::Survey, self);
+            self.survey.start(gl, program, self.activity.live.rects());
             self.activity.begin_survey();
         }
     }

@@ -1,15 +1,14 @@
 //! WaterWaveShow: the scene, seen through the water.
 
-use super::programs::Programs;
+use super::programs::{Inputs, Programs};
 use super::tiles::Tiles;
 use super::water::Water;
-use crate::clock::{Clock, shader_time};
+use crate::clock::Clock;
 use crate::error::Error;
-use crate::gl::{
-    Format, Program, RenderTexture, Scope, Source, SourceFacts, Target, Uniform, Unit,
-};
+use crate::gl::{Format, Program, RenderTexture, Scope, Source, SourceFacts, Target};
 use crate::rect::{Rect, Size};
 use crate::resolution_adapt::extent;
+use crate::shader::PassName;
 
 /// With more pixels than this to a texel of the surface, bilinear slopes show facets.
 const MOST_PIXELS_PER_TEXEL: u32 = 4;
@@ -23,23 +22,54 @@ pub struct Frame<'a> {
     pub source: &'a Source,
     pub facts: SourceFacts,
     pub target: &'a Target,
-    pub clock: &'a Clock,
     pub shows_heights: bool,
 }
 
+/// The sizes and the format that the shape textures need.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Layout {
+    grid: Size,
+    refined: Size,
+    format: Format,
+}
+
+impl Layout {
+    pub fn new(gl: &Scope, programs: &Programs, grid: Size, frame: Frame) -> Self {
+        let factor = frame.target.size[1].div_ceil(grid[1] * MOST_PIXELS_PER_TEXEL);
+        let factor = factor.min(MOST_REFINEMENT).min(gl.texture_limit() / grid[0].max(grid[1]));
+        // The narrowest format that serves, since every pixel reads it.
+        let format = match (programs.trust.show, programs.is_lit || frame.shows_heights) {
+            (true, false) => Format::SIGNED_RG16,
+            (true, true) => Format::SIGNED_RGBA16,
+            (false, _) => Format::SIGNED_RGBA32F,
+        };
+        Self { grid, refined: grid.map(|cells| cells * factor.max(1)), format }
+    }
+}
+
 pub struct WaterWaveShow {
+    pub layout: Layout,
     /// Normal, curvature and height, made once for each cell and not for each pixel.
-    surface: Option<RenderTexture>,
+    shape: RenderTexture,
     /// The same, interpolated smoothly onto a finer lattice, for large screens.
     refined: Option<RenderTexture>,
-    /// Where `surface` is not known to be zero.
+    /// Where `shape` is not known to be zero.
     written: Tiles,
     scratch: Vec<Rect>,
 }
 
 impl WaterWaveShow {
-    pub fn new(grid: Size) -> Self {
-        Self { surface: None, refined: None, written: Tiles::new(grid), scratch: Vec::new() }
+    pub fn new(gl: &Scope, layout: Layout) -> Result<Self, Error> {
+        let Layout { grid, refined, format } = layout;
+        Ok(Self {
+            layout,
+            shape: RenderTexture::new(gl, grid, format)?,
+            refined: (refined != grid)
+                .then(|| RenderTexture::new(gl, refined, format))
+                .transpose()?,
+            written: Tiles::new(grid),
+            scratch: Vec::new(),
+        })
     }
 
     pub fn draw(
@@ -48,10 +78,11 @@ impl WaterWaveShow {
         programs: &Programs,
         water: &mut Water,
         frame: Frame,
-    ) -> Result<(), Error> {
+        clock: &Clock,
+    ) {
         let Frame { source, facts, target, .. } = frame;
         let grid = water.field.size();
-        self.make_surface(gl, programs, water, frame)?;
+        self.update_shape(gl, programs, water, frame, clock);
 
         let on_target = |cells: &Rect| {
             let pixels = cells.scaled(grid, target.size).flipped(target.size[1]);
@@ -59,80 +90,72 @@ impl WaterWaveShow {
             let is_roomy = target.size[1] >= grid[1] * BLOCK / 2;
             if is_roomy { pixels.snapped(BLOCK, target.size) } else { pixels }.moved(target.origin)
         };
-        gl.aim_at_host(target);
-        let show = if frame.shows_heights { &programs.heights } else { &programs.show };
-        set_inputs(gl, show, grid, frame);
+        let shape = self.refined.as_ref().unwrap_or(&self.shape);
+        gl.bind_host_target(target);
         if frame.shows_heights || !programs.trust.show {
-            gl.fill(show, [target.area()]);
-            return Ok(());
+            let pass = if frame.shows_heights { PassName::Heights } else { PassName::Show };
+            return gl
+                .fill(prepare(gl, programs, pass, water, shape, frame, clock), [target.area()]);
         }
-        let visible = &mut water.activity.visible;
-        if visible.rects() != [Rect::of(grid)] && !gl.try_blit(source, facts, target) {
-            visible.tiles().cover(false, &mut self.scratch);
-            set_inputs(gl, &programs.copy, grid, frame);
-            gl.fill(&programs.copy, self.scratch.iter().map(on_target));
+        if water.activity.visible.rects() != [Rect::of(grid)] && !gl.try_blit(source, facts, target)
+        {
+            water.activity.visible.tiles().cover(false, &mut self.scratch);
+            let copy = prepare(gl, programs, PassName::Copy, water, shape, frame, clock);
+            gl.fill(copy, self.scratch.iter().map(on_target));
         }
-        gl.fill(show, visible.rects().iter().map(on_target));
-        Ok(())
+        let show = prepare(gl, programs, PassName::Show, water, shape, frame, clock);
+        gl.fill(show, water.activity.visible.rects().iter().map(on_target));
     }
 
-    /// Brings the surface up to date, and binds it.
-    fn make_surface(
+    fn update_shape(
         &mut self,
         gl: &Scope,
         programs: &Programs,
         water: &mut Water,
         frame: Frame,
-    ) -> Result<(), Error> {
+        clock: &Clock,
+    ) {
         let grid = water.field.size();
-        let fine = refined_size(grid, frame.target.size, gl.texture_limit());
-        // The narrowest format that serves, since every pixel reads it.
-        let format = match (programs.trust.show, programs.is_lit || frame.shows_heights) {
-            (true, false) => Format::SIGNED_RG16,
-            (true, true) => Format::SIGNED_RGBA16,
-            (false, _) => Format::SIGNED_RGBA32F,
-        };
-        let surface = RenderTexture::sized(&mut self.surface, gl, grid, format)?;
-        let refined = if fine == grid {
-            self.refined = None;
-            None
-        } else {
-            Some(RenderTexture::sized(&mut self.refined, gl, fine, format)?)
-        };
-        gl.bind(Unit::Field, &water.field.current.texture);
-        water.bind_shore(gl);
-
-        let visible = &mut water.activity.visible;
-        self.written.combine(visible.tiles(), |was, is| was & !is);
+        let visible = water.activity.visible.tiles();
+        self.written.combine(visible, |was, is| was & !is);
         self.written.cover(true, &mut self.scratch);
-        self.written.combine(visible.tiles(), |_, is| is);
         // An edited surface pass may make something of flat water.
+        self.written.combine(visible, |_, is| is || !programs.trust.show);
         let whole = [Rect::of(grid)];
-        let areas = if programs.trust.show { visible.rects() } else { &whole };
-        if !programs.trust.show {
-            self.written.fill(true);
-        }
-        for (program, into) in [(&programs.surface, Some(surface)), (&programs.refine, refined)] {
+        for (pass, into) in
+            [(PassName::Surface, Some(&self.shape)), (PassName::Refine, self.refined.as_ref())]
+        {
             let Some(into) = into else { continue };
             let scaled = |cells: &Rect| cells.scaled(grid, into.size());
-            gl.clear(into, self.scratch.iter().map(scaled));
-            set_inputs(gl, program, grid, frame);
+            into.clear(gl, self.scratch.iter().map(scaled));
+            let program = prepare(gl, programs, pass, water, &self.shape, frame, clock);
+            let areas = if programs.trust.show { water.activity.visible.rects() } else { &whole };
             gl.fill(program, areas.iter().map(scaled));
-            gl.bind(Unit::Surface, &into.texture);
         }
-        Ok(())
     }
 }
 
-fn refined_size(grid: Size, target: Size, texture_limit: u32) -> Size {
-    let factor = target[1].div_ceil(grid[1] * MOST_PIXELS_PER_TEXEL);
-    let factor = factor.min(MOST_REFINEMENT).min(texture_limit / grid[0].max(grid[1]));
-    grid.map(|cells| cells * factor.max(1))
-}
-
-fn set_inputs(gl: &Scope, program: &Program, grid: Size, Frame { target, clock, .. }: Frame) {
-    program.set(gl, Uniform::Extent, extent(target.size));
-    program.set(gl, Uniform::Cells, grid.map(|cells| cells as f32));
-    program.set(gl, Uniform::Blend, [clock.blend()]);
-    program.set(gl, Uniform::Time, [shader_time(clock.shown())]);
+fn prepare<'a>(
+    gl: &Scope,
+    programs: &'a Programs,
+    pass: PassName,
+    water: &Water,
+    shape: &RenderTexture,
+    Frame { target, facts, .. }: Frame,
+    clock: &Clock,
+) -> &'a Program {
+    let [field, shore] = water.textures();
+    let inputs = Inputs {
+        cells: water.field.size(),
+        extent: extent(target.size),
+        time: clock.shown(),
+        blend: clock.blend(),
+        textures: &[
+            field,
+            shore,
+            ("surface", Some(shape.binding())),
+            ("scene", Some(facts.binding)),
+        ],
+    };
+    programs.prepare(gl, pass, &inputs)
 }

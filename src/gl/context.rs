@@ -13,7 +13,7 @@ use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceAttributesBuilder, WindowSurface};
 use raw_window_handle::RawWindowHandle;
 
-use super::Gl;
+use super::api::Gl;
 use crate::error::Error;
 use crate::rect::Size;
 

@@ -1,103 +1,30 @@
-//! Drawing, clearing and blitting.
+//! Drawing and blitting.
 
 use glow::HasContext;
 
-use super::{Owned, Program, RenderTexture, Scope, Texture, Unit};
+use super::owned::Owned;
+use super::program::Program;
+use super::state::Scope;
+use super::texture::RenderTexture;
 use crate::error::Error;
 use crate::rect::Rect;
 
 impl Scope {
-    pub fn use_program(&self, program: &Program) {
-        // SAFETY: the context is current.
-        unsafe { self.gl.api().use_program(Some(program.object.id)) }
-    }
-
-    pub fn bind(&self, unit: Unit, texture: &Texture) {
-        self.bind_raw(unit, texture.object.id, None);
-    }
-
-    pub(super) fn bind_raw(
-        &self,
-        unit: Unit,
-        texture: glow::Texture,
-        sampler: Option<glow::Sampler>,
-    ) {
-        let api = self.gl.api();
-        // SAFETY: the context is current.
-        unsafe {
-            api.active_texture(glow::TEXTURE0 + unit as u32);
-            api.bind_texture(glow::TEXTURE_2D, Some(texture));
-            api.bind_sampler(unit as u32, sampler);
-        }
-    }
-
-    /// Binds `framebuffer` to `slot` with `texture` as its colour, and says if it is complete.
-    pub(super) fn attach(
-        &self,
-        slot: u32,
-        framebuffer: glow::Framebuffer,
-        texture: Option<glow::Texture>,
-    ) -> bool {
-        let api = self.gl.api();
-        // SAFETY: the context is current.
-        unsafe {
-            api.bind_framebuffer(slot, Some(framebuffer));
-            api.framebuffer_texture_2d(slot, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, texture, 0);
-            texture.is_some() && api.check_framebuffer_status(slot) == glow::FRAMEBUFFER_COMPLETE
-        }
-    }
-
-    /// Makes `target` the place where draws land.
-    pub fn aim(&self, target: &RenderTexture) {
-        self.aim_raw(Some(target.framebuffer.id), Rect::of(target.size()));
-    }
-
-    pub(super) fn aim_raw(&self, framebuffer: Option<glow::Framebuffer>, area: Rect) {
-        let (api, Rect { min, max }) = (self.gl.api(), area);
-        // SAFETY: the context is current.
-        unsafe {
-            api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer);
-            api.viewport(min[0], min[1], max[0] - min[0], max[1] - min[1]);
-        }
-        self.clip(area);
-    }
-
-    fn clip(&self, Rect { min, max }: Rect) {
-        // SAFETY: the context is current.
-        unsafe { self.gl.api().scissor(min[0], min[1], max[0] - min[0], max[1] - min[1]) }
-    }
-
     /// Runs `program` on every pixel of `areas`.
     ///
     /// One clipped triangle for each area, where a quad would shade its diagonal twice.
     pub fn fill(&self, program: &Program, areas: impl IntoIterator<Item = Rect>) {
-        self.use_program(program);
+        program.activate(self);
         for area in areas {
-            self.clip(area);
+            self.scissor(area);
             // SAFETY: the context is current, and the vertex array has nothing to read.
             unsafe { self.gl.api().draw_arrays(glow::TRIANGLES, 0, 3) }
         }
     }
 
-    /// Sets `areas` of `target` to zero.
-    pub fn clear(&self, target: &RenderTexture, areas: impl IntoIterator<Item = Rect>) {
-        self.aim(target);
-        for area in areas {
-            self.clip(area);
-            // SAFETY: the context is current, and a colour is four floats.
-            unsafe {
-                self.gl.api().clear_buffer_f32_slice(
-                    glow::COLOR,
-                    0,
-                    &[target.texture.format.zero; 4],
-                )
-            }
-        }
-    }
-
     /// Stretches all of `from` over all of `to`.
     pub fn stretch(&self, from: &RenderTexture, to: &RenderTexture) {
-        self.aim(to);
+        to.bind_target(self);
         // SAFETY: the context is current.
         unsafe { self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from.framebuffer.id)) }
         self.blit(Rect::of(from.size()), Rect::of(to.size()), glow::LINEAR);
@@ -156,7 +83,7 @@ impl Instances {
 
     /// Adds what `program` makes of `instances` to the target, in one draw.
     pub fn add(&self, gl: &Scope, program: &Program, instances: &[[f32; 7]]) {
-        gl.use_program(program);
+        program.activate(gl);
         let api = gl.gl.api();
         // SAFETY: the context is current, and the buffer holds every instance drawn.
         unsafe {

@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 
 use glow::HasContext;
 
-use super::{Scope, Unit};
+use super::state::Scope;
+use super::texture::{Binding, RenderTexture};
 use crate::error::Error;
 use crate::rect::{Rect, Size};
 
@@ -113,8 +114,7 @@ impl Target {
     }
 }
 
-#[cfg(feature = "app")]
-impl super::RenderTexture {
+impl RenderTexture {
     pub fn as_source(&self) -> Source {
         Source::new(self.texture.object.id)
     }
@@ -127,7 +127,7 @@ impl super::RenderTexture {
 /// What the driver says of a source and its target.
 #[derive(Clone, Copy)]
 pub struct SourceFacts {
-    texture: glow::Texture,
+    pub binding: Binding,
     /// Sampling gives linear light, because it is stored so or because the format decodes it.
     pub samples_linear: bool,
     /// A blit would give the same pixels as sampling.
@@ -146,7 +146,7 @@ impl Scope {
         unsafe {
             let texture = texture.filter(|&texture| api.is_texture(texture));
             let texture = texture.ok_or(Error::Source("is not a texture of this context"))?;
-            self.bind_source(texture);
+            self.bind_texture(0, texture, None);
             let level = |name| api.get_tex_level_parameter_i32(glow::TEXTURE_2D, 0, name) as u32;
             let size: Size = [level(glow::TEXTURE_WIDTH), level(glow::TEXTURE_HEIGHT)];
             if api.get_parameter_texture(glow::TEXTURE_BINDING_2D) != Some(texture)
@@ -164,7 +164,7 @@ impl Scope {
             if target.id().is_some_and(|framebuffer| !api.is_framebuffer(framebuffer)) {
                 return Err(Error::Target("is not a framebuffer of this context"));
             }
-            self.aim_at_host(target);
+            self.bind_host_target(target);
             if api.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
                 return Err(Error::Target("is not a complete framebuffer"));
             }
@@ -181,7 +181,7 @@ impl Scope {
                 return Err(Error::Target("draws to the source texture; use a second texture"));
             }
             Ok(SourceFacts {
-                texture,
+                binding: Binding { texture, sampler: Some(self.gl.0.host_sampler.id) },
                 samples_linear: decodes || source.color_space == ColorSpace::Linear,
                 can_blit: size == target.size
                     && source.color_space == target.color_space
@@ -192,12 +192,8 @@ impl Scope {
         }
     }
 
-    fn bind_source(&self, texture: glow::Texture) {
-        self.bind_raw(Unit::Scene, texture, Some(self.gl.0.host_sampler.id));
-    }
-
-    pub fn aim_at_host(&self, target: &Target) {
-        self.aim_raw(target.id(), target.area());
+    pub fn bind_host_target(&self, target: &Target) {
+        self.bind_framebuffer(target.id(), target.area());
     }
 
     /// Copies `source` to `target` without a shader, if that gives the right pixels.
@@ -206,7 +202,7 @@ impl Scope {
             return false;
         }
         let reader = self.gl.0.host_reader.id;
-        let is_readable = self.attach(glow::READ_FRAMEBUFFER, reader, Some(facts.texture));
+        let is_readable = self.attach(glow::READ_FRAMEBUFFER, reader, Some(facts.binding.texture));
         if is_readable {
             let mut from = Rect::of(target.size);
             if source.rows == RowOrder::TopFirst {

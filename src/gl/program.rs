@@ -1,52 +1,30 @@
-//! Linked programs, and the names by which shaders ask for their inputs.
+//! Linked programs, whose uniforms and samplers are fed by name.
+
+use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::{Owned, Scope};
+use super::owned::Owned;
+use super::state::Scope;
+use super::texture::Binding;
 use crate::error::Error;
 use crate::shader::{Expanded, Pass};
 
-/// The texture units that we use, each named as its sampler is in GLSL.
-#[derive(Clone, Copy)]
-pub enum Unit {
-    Field,
-    Shore,
-    Surface,
-    Scene,
-}
-
-const SAMPLERS: [&str; 4] = ["field", "shore", "surface", "scene"];
-pub(super) const UNITS: usize = SAMPLERS.len();
-
-macro_rules! uniforms {
-    ($($(#[$only:meta])? $variant:ident = $name:literal,)*) => {
-        /// The uniforms that are set on every frame. Any of them may go unused.
-        #[derive(Clone, Copy)]
-        pub enum Uniform {
-            $($(#[$only])? $variant,)*
-        }
-
-        const UNIFORMS: &[&str] = &[$($(#[$only])? $name,)*];
-    };
-}
-
-uniforms! {
-    Time = "time",
-    Extent = "extent",
-    Cells = "cells",
-    Blend = "blend",
-    #[cfg(feature = "app")] Placement = "placement",
-    #[cfg(feature = "app")] Background = "background",
-    #[cfg(feature = "app")] IResolution = "iResolution",
-    #[cfg(feature = "app")] ITime = "iTime",
-    #[cfg(feature = "app")] ITimeDelta = "iTimeDelta",
-    #[cfg(feature = "app")] IFrame = "iFrame",
-    #[cfg(feature = "app")] IMouse = "iMouse",
+/// A uniform that the compiled code reads.
+struct Uniform {
+    name: String,
+    location: glow::UniformLocation,
+    /// Its GL type.
+    kind: u32,
+    /// A `#pragma` declares it, so the name is the shader's even if it is one of ours.
+    is_parameter: bool,
+    /// The texture unit, for a sampler.
+    unit: Option<u32>,
 }
 
 pub struct Program {
-    pub(super) object: Owned<glow::Program>,
-    locations: Vec<Option<glow::UniformLocation>>,
+    object: Owned<glow::Program>,
+    uniforms: Vec<Uniform>,
 }
 
 impl Program {
@@ -62,65 +40,112 @@ impl Program {
         let fragment = compile(gl, &pass.fragment, defines, |api| unsafe {
             api.create_shader(glow::FRAGMENT_SHADER)
         })?;
-        let program = object.id;
+        let (program, mut uniforms, mut units) = (object.id, Vec::new(), 0..);
         // SAFETY: the context is current, and the objects are ours.
         unsafe {
             api.attach_shader(program, vertex.id);
             api.attach_shader(program, fragment.id);
             api.link_program(program);
             if !api.get_program_link_status(program) {
-                return Err(pass
-                    .fragment
-                    .explain(defines, &api.get_program_info_log(program))
-                    .into());
+                let log = api.get_program_info_log(program);
+                return Err(pass.fragment.explain(defines, &log).into());
             }
             api.use_program(Some(program));
-            for (unit, name) in (0..).zip(SAMPLERS) {
-                api.uniform_1_i32(api.get_uniform_location(program, name).as_ref(), unit);
+            let active = (0..api.get_active_uniforms(program))
+                .filter_map(|index| api.get_active_uniform(program, index));
+            for glow::ActiveUniform { name, utype: kind, .. } in active {
+                let Some(location) = api.get_uniform_location(program, &name) else { continue };
+                let unit = if kind == glow::SAMPLER_2D { units.next() } else { None };
+                unit.inspect(|&unit| api.uniform_1_i32(Some(&location), unit as i32));
+                let name = name.trim_end_matches("[0]").to_owned();
+                let is_parameter = pass.parameters().any(|parameter| parameter.name == name);
+                uniforms.push(Uniform { name, location, kind, is_parameter, unit });
             }
-            // A parameter that takes one of our names keeps it.
-            let is_ours = |name: &str| pass.parameters().all(|parameter| parameter.name != name);
-            let locations = UNIFORMS
-                .iter()
-                .map(|name| api.get_uniform_location(program, name).filter(|_| is_ours(name)))
-                .collect();
-            Ok(Self { object, locations })
         }
+        Ok(Self { object, uniforms })
     }
 
-    /// Whether the compiled code reads `uniform`.
-    pub fn uses(&self, uniform: Uniform) -> bool {
-        self.locations[uniform as usize].is_some()
+    pub(super) fn activate(&self, gl: &Scope) {
+        // SAFETY: the context is current.
+        unsafe { gl.gl.api().use_program(Some(self.object.id)) }
     }
 
-    /// Gives a `#pragma parameter` its value, which the program keeps.
-    pub fn set_parameter(&self, gl: &Scope, name: &str, value: f32) {
-        gl.use_program(self);
-        let api = gl.gl.api();
-        // SAFETY: the context is current, and this program is in use.
-        unsafe { api.uniform_1_f32(api.get_uniform_location(self.object.id, name).as_ref(), value) }
+    fn input(&self, name: &str) -> Option<&Uniform> {
+        self.uniforms.iter().find(|uniform| uniform.name == name && !uniform.is_parameter)
     }
 
-    /// Sets a float or vector uniform, and leaves this program in use.
-    pub fn set<const N: usize>(&self, gl: &Scope, uniform: Uniform, value: [f32; N]) {
-        gl.use_program(self);
-        let (api, location) = (gl.gl.api(), self.locations[uniform as usize].as_ref());
+    /// Whether the compiled code reads our input `name`.
+    pub fn uses(&self, name: &str) -> bool {
+        self.input(name).is_some()
+    }
+
+    /// Sets the number, vector or array `name`, if the code reads it. The program keeps the value.
+    pub fn set(&self, gl: &Scope, name: &str, value: &[f32]) {
+        self.input(name).inspect(|uniform| self.upload(gl, uniform, value));
+    }
+
+    /// Like [`Self::set`], for what a `#pragma` declares, in this pass or another.
+    pub fn set_parameter(&self, gl: &Scope, name: &str, value: &[f32]) {
+        let uniform = self.uniforms.iter().find(|uniform| uniform.name == name);
+        uniform.inspect(|uniform| self.upload(gl, uniform, value));
+    }
+
+    fn upload(&self, gl: &Scope, uniform: &Uniform, value: &[f32]) {
+        self.activate(gl);
+        let (api, location) = (gl.gl.api(), Some(&uniform.location));
         // SAFETY: the context is current, and this program is in use.
         unsafe {
-            match N {
-                1 => api.uniform_1_f32_slice(location, &value),
-                2 => api.uniform_2_f32_slice(location, &value),
-                3 => api.uniform_3_f32_slice(location, &value),
-                _ => api.uniform_4_f32_slice(location, &value),
+            match (uniform.kind, value.len()) {
+                (glow::FLOAT, _) => api.uniform_1_f32_slice(location, value),
+                (glow::FLOAT_VEC2, 2..) => api.uniform_2_f32_slice(location, value),
+                (glow::FLOAT_VEC3, 3..) => api.uniform_3_f32_slice(location, value),
+                (glow::FLOAT_VEC4, 4..) => api.uniform_4_f32_slice(location, value),
+                (glow::INT, 1) => api.uniform_1_i32(location, value[0] as i32),
+                _ => {}
             }
         }
     }
 
-    #[cfg(feature = "app")]
-    pub fn set_integer(&self, gl: &Scope, uniform: Uniform, value: i32) {
-        gl.use_program(self);
-        // SAFETY: the context is current, and this program is in use.
-        unsafe { gl.gl.api().uniform_1_i32(self.locations[uniform as usize].as_ref(), value) }
+    /// Binds each of its samplers to what `texture` gives for that name. Call it just before the
+    /// draw: making or filling a texture uses a unit too.
+    pub fn bind_samplers(&self, gl: &Scope, texture: impl Fn(&str) -> Option<Binding>) {
+        for Uniform { name, unit, .. } in &self.uniforms {
+            if let Some((unit, binding)) = unit.and_then(|unit| Some((unit, texture(name)?))) {
+                gl.bind_texture(unit, binding.texture, binding.sampler);
+            }
+        }
+    }
+}
+
+/// The programs used lately, by their text, so that a change compiles only what is new.
+#[derive(Default)]
+pub struct ProgramCache {
+    /// The one used last is last.
+    programs: Vec<([String; 2], Rc<Program>)>,
+}
+
+impl ProgramCache {
+    pub fn get(
+        &mut self,
+        gl: &Scope,
+        pass: &Pass,
+        defines: &[String],
+    ) -> Result<Rc<Program>, Error> {
+        /// Enough for every pass of several algorithms, looks and kinds of source.
+        const CAPACITY: usize = 96;
+        let text = [&pass.vertex, &pass.fragment].map(|stage| stage.text(defines));
+        let program = match self.programs.iter().position(|(known, _)| *known == text) {
+            Some(index) => self.programs.remove(index).1,
+            None => Rc::new(Program::new(gl, pass, defines)?),
+        };
+        self.programs.drain(..self.programs.len().saturating_sub(CAPACITY - 1));
+        self.programs.push((text, Rc::clone(&program)));
+        Ok(program)
+    }
+
+    /// Frees the programs that are not in use, as after their files have changed.
+    pub fn trim(&mut self) {
+        self.programs.retain(|(_, program)| Rc::strong_count(program) > 1);
     }
 }
 

@@ -1,9 +1,11 @@
 //! Borrowing the context from the host: known state while we draw, the host's state afterwards.
 
+use std::cell::RefCell;
+
 use glow::HasContext;
 
-use super::Gl;
-use super::program::UNITS;
+use super::api::Gl;
+use crate::rect::Rect;
 
 /// Everything in GL 3.3 that, switched on, could change what a triangle or a blit writes.
 const SWITCHES: [u32; 21] = [
@@ -59,12 +61,11 @@ const BLEND: [u32; 6] = [
     glow::BLEND_EQUATION_ALPHA,
 ];
 
-/// All the state that we change.
+/// All the state that we change, but for the texture units.
 struct State {
     switches: [bool; SWITCHES.len()],
     pixel_store: [i32; PIXEL_STORE.len()],
     buffers: [Option<glow::Buffer>; BUFFERS.len()],
-    units: [(Option<glow::Texture>, Option<glow::Sampler>); UNITS],
     active_unit: u32,
     is_blending: bool,
     blend: [u32; BLEND.len()],
@@ -84,7 +85,6 @@ impl State {
             switches: SWITCHES.map(|switch| switch == glow::SCISSOR_TEST),
             pixel_store: PIXEL_STORE.map(|(_, tight)| tight),
             buffers: Default::default(),
-            units: Default::default(),
             active_unit: glow::TEXTURE0,
             is_blending: false,
             blend: [glow::ONE, glow::ONE, glow::ONE, glow::ONE, glow::FUNC_ADD, glow::FUNC_ADD],
@@ -112,13 +112,7 @@ impl State {
                 switches: SWITCHES.map(|switch| api.is_enabled(switch)),
                 pixel_store: PIXEL_STORE.map(|(name, _)| integers(name)[0]),
                 buffers: BUFFERS.map(|(_, binding)| api.get_parameter_buffer(binding)),
-                // Before `units`, which changes it.
                 active_unit: integers(glow::ACTIVE_TEXTURE)[0] as u32,
-                units: std::array::from_fn(|unit| {
-                    api.active_texture(glow::TEXTURE0 + unit as u32);
-                    let texture = api.get_parameter_texture(glow::TEXTURE_BINDING_2D);
-                    (texture, api.get_parameter_sampler(glow::SAMPLER_BINDING))
-                }),
                 is_blending: api.is_enabled(glow::BLEND),
                 blend: BLEND.map(|name| integers(name)[0] as u32),
                 color_mask: integers(glow::COLOR_WRITEMASK).map(|value| value != 0),
@@ -145,11 +139,6 @@ impl State {
             }
             for ((slot, _), buffer) in BUFFERS.into_iter().zip(self.buffers) {
                 api.bind_buffer(slot, buffer);
-            }
-            for (unit, (texture, sampler)) in (0..).zip(self.units) {
-                api.active_texture(glow::TEXTURE0 + unit);
-                api.bind_texture(glow::TEXTURE_2D, texture);
-                api.bind_sampler(unit, sampler);
             }
             api.active_texture(self.active_unit);
             // We draw to buffer 0 only; the host's other draw buffers keep their own settings.
@@ -181,13 +170,15 @@ impl State {
 pub struct Scope {
     pub(super) gl: Gl,
     host: State,
+    /// What the host had bound in each texture unit that has been used so far.
+    host_units: RefCell<Vec<(Option<glow::Texture>, Option<glow::Sampler>)>>,
 }
 
 impl Gl {
     pub fn enter(&self) -> Scope {
         let host = State::read(self);
         State::ours(self).apply(self);
-        Scope { gl: self.clone(), host }
+        Scope { gl: self.clone(), host, host_units: RefCell::default() }
     }
 }
 
@@ -195,10 +186,79 @@ impl Scope {
     pub fn texture_limit(&self) -> u32 {
         self.gl.texture_limit()
     }
+
+    /// Binds `texture` to `unit`, and leaves that unit active.
+    pub(super) fn bind_texture(
+        &self,
+        unit: u32,
+        texture: glow::Texture,
+        sampler: Option<glow::Sampler>,
+    ) {
+        let (api, mut saved) = (self.gl.api(), self.host_units.borrow_mut());
+        // SAFETY: the context is current.
+        unsafe {
+            for unsaved in saved.len() as u32..=unit {
+                api.active_texture(glow::TEXTURE0 + unsaved);
+                let texture = api.get_parameter_texture(glow::TEXTURE_BINDING_2D);
+                saved.push((texture, api.get_parameter_sampler(glow::SAMPLER_BINDING)));
+            }
+            bind_unit(api, unit, Some(texture), sampler);
+        }
+    }
+
+    /// Binds `framebuffer` to `slot` with `texture` as its colour, and says if it is complete.
+    pub(super) fn attach(
+        &self,
+        slot: u32,
+        framebuffer: glow::Framebuffer,
+        texture: Option<glow::Texture>,
+    ) -> bool {
+        let api = self.gl.api();
+        // SAFETY: the context is current.
+        unsafe {
+            api.bind_framebuffer(slot, Some(framebuffer));
+            api.framebuffer_texture_2d(slot, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, texture, 0);
+            texture.is_some() && api.check_framebuffer_status(slot) == glow::FRAMEBUFFER_COMPLETE
+        }
+    }
+
+    /// Makes `area` of `framebuffer` the place where draws land.
+    pub(super) fn bind_framebuffer(&self, framebuffer: Option<glow::Framebuffer>, area: Rect) {
+        let (api, Rect { min, max }) = (self.gl.api(), area);
+        // SAFETY: the context is current.
+        unsafe {
+            api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer);
+            api.viewport(min[0], min[1], max[0] - min[0], max[1] - min[1]);
+        }
+        self.scissor(area);
+    }
+
+    pub(super) fn scissor(&self, Rect { min, max }: Rect) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.api().scissor(min[0], min[1], max[0] - min[0], max[1] - min[1]) }
+    }
+}
+
+unsafe fn bind_unit(
+    api: &glow::Context,
+    unit: u32,
+    texture: Option<glow::Texture>,
+    sampler: Option<glow::Sampler>,
+) {
+    // SAFETY: the caller's context is current.
+    unsafe {
+        api.active_texture(glow::TEXTURE0 + unit);
+        api.bind_texture(glow::TEXTURE_2D, texture);
+        api.bind_sampler(unit, sampler);
+    }
 }
 
 impl Drop for Scope {
     fn drop(&mut self) {
+        for (unit, (texture, sampler)) in (0..).zip(self.host_units.take()) {
+            // SAFETY: the context is current, and the names were read from it.
+            unsafe { bind_unit(self.gl.api(), unit, texture, sampler) }
+        }
         self.host.apply(&self.gl);
     }
 }

@@ -2,19 +2,11 @@
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
-use super::program::Unit;
-use super::{Owned, Scope};
+use super::api::sampling;
+use super::owned::Owned;
+use super::state::Scope;
 use crate::error::Error;
 use crate::rect::{Rect, Size};
-
-pub(super) fn sampling(filter: u32) -> [(u32, u32); 4] {
-    [
-        (glow::TEXTURE_MIN_FILTER, filter),
-        (glow::TEXTURE_MAG_FILTER, filter),
-        (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
-        (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
-    ]
-}
 
 /// How a texture is stored, and how its pixels are laid out in memory.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,12 +17,11 @@ pub struct Format {
     bytes: usize,
     filter: u32,
     /// The stored value that stands for zero.
-    pub(super) zero: f32,
+    zero: f32,
 }
 
 impl Format {
     pub const R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1).unfiltered();
-    #[cfg(feature = "app")]
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
     pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8).unfiltered();
     pub const SIGNED_RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4).signed();
@@ -53,11 +44,19 @@ impl Format {
     }
 }
 
+/// What a sampler in a shader can be bound to.
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub(super) texture: glow::Texture,
+    /// Stands in for the texture's own parameters.
+    pub(super) sampler: Option<glow::Sampler>,
+}
+
 /// A 2D texture, clamped at its border.
 pub struct Texture {
     pub(super) object: Owned<glow::Texture>,
     size: Size,
-    pub(super) format: Format,
+    format: Format,
 }
 
 impl Texture {
@@ -77,7 +76,7 @@ impl Texture {
         let object = Owned::new(api, HasContext::create_texture, HasContext::delete_texture)?;
         let texture = Self { object, size, format };
         assert!(pixels.is_none_or(|pixels| pixels.len() == texture.bytes()));
-        gl.bind(Unit::Field, &texture);
+        texture.bind(gl);
         // SAFETY: the context is current; rows are tightly packed and `pixels` holds them all.
         unsafe {
             for (name, value) in sampling(format.filter) {
@@ -101,6 +100,15 @@ impl Texture {
         Ok(texture)
     }
 
+    /// For the calls that work on the bound texture.
+    fn bind(&self, gl: &Scope) {
+        gl.bind_texture(0, self.object.id, None);
+    }
+
+    pub fn binding(&self) -> Binding {
+        Binding { texture: self.object.id, sampler: None }
+    }
+
     pub fn bytes(&self) -> usize {
         self.size[0] as usize * self.size[1] as usize * self.format.bytes
     }
@@ -113,25 +121,22 @@ impl Texture {
 
     /// Unlike `glReadPixels`, this does not depend on the host's `CLAMP_READ_COLOR`.
     fn pack(&self, gl: &Scope, into: PixelPackData) {
-        gl.bind(Unit::Field, self);
+        self.bind(gl);
         let Format { channels, kind, .. } = self.format;
         // SAFETY: the context is current; rows are tightly packed and both callers make room.
-        unsafe { self.object.api.get_tex_image(glow::TEXTURE_2D, 0, channels, kind, into) }
+        unsafe { gl.gl.api().get_tex_image(glow::TEXTURE_2D, 0, channels, kind, into) }
     }
-}
 
-#[cfg(feature = "app")]
-impl Texture {
     /// Replaces every pixel.
     pub fn write(&self, gl: &Scope, pixels: &[u8]) {
         assert_eq!(pixels.len(), self.bytes());
-        gl.bind(Unit::Field, self);
+        self.bind(gl);
         let ([width, height], Format { channels, kind, .. }) =
             (Rect::of(self.size).max, self.format);
         let pixels = PixelUnpackData::Slice(Some(pixels));
         // SAFETY: the context is current; rows are tightly packed and `pixels` holds them all.
         unsafe {
-            self.object.api.tex_sub_image_2d(
+            gl.gl.api().tex_sub_image_2d(
                 glow::TEXTURE_2D,
                 0,
                 0,
@@ -147,9 +152,9 @@ impl Texture {
 
     /// Makes the smaller levels that keep a shrunken picture from aliasing, or does without.
     pub fn use_mipmaps(&self, gl: &Scope, is_shrunk: bool) {
-        gl.bind(Unit::Field, self);
+        self.bind(gl);
         let (api, filter) =
-            (&self.object.api, if is_shrunk { glow::LINEAR_MIPMAP_LINEAR } else { glow::LINEAR });
+            (gl.gl.api(), if is_shrunk { glow::LINEAR_MIPMAP_LINEAR } else { glow::LINEAR });
         // SAFETY: the context is current.
         unsafe {
             api.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MIN_FILTER, filter as i32);
@@ -176,12 +181,36 @@ impl RenderTexture {
             return Err(Error::Resource(format!("a {}x{} framebuffer", size[0], size[1])));
         }
         let made = Self { framebuffer, texture };
-        gl.clear(&made, [Rect::of(size)]);
+        made.clear(gl, [Rect::of(size)]);
         Ok(made)
     }
 
     pub fn size(&self) -> Size {
         self.texture.size
+    }
+
+    pub fn binding(&self) -> Binding {
+        self.texture.binding()
+    }
+
+    /// Makes this the place where draws land.
+    pub fn bind_target(&self, gl: &Scope) {
+        gl.bind_framebuffer(Some(self.framebuffer.id), Rect::of(self.size()));
+    }
+
+    /// Sets `areas` to zero, and leaves this the target.
+    pub fn clear(&self, gl: &Scope, areas: impl IntoIterator<Item = Rect>) {
+        self.fill(gl, self.texture.format.zero, areas);
+    }
+
+    /// Stores `value` in every channel of `areas`, and leaves this the target.
+    pub fn fill(&self, gl: &Scope, value: f32, areas: impl IntoIterator<Item = Rect>) {
+        self.bind_target(gl);
+        for area in areas {
+            gl.scissor(area);
+            // SAFETY: the context is current, and a colour is four floats.
+            unsafe { gl.gl.api().clear_buffer_f32_slice(glow::COLOR, 0, &[value; 4]) }
+        }
     }
 
     /// The texture in `slot`, made anew if there is none of this size and format.

@@ -11,7 +11,7 @@ use raw_window_handle::HasWindowHandle;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::Gl;
+use super::api::Gl;
 use super::context::{Current, at_least_one, attach, failed, load, plainest, template};
 use crate::error::Error;
 
@@ -51,10 +51,10 @@ impl GlWindow {
         status == glow::FRAMEBUFFER_COMPLETE
     }
 
-    pub fn present(&self) -> anyhow::Result<()> {
+    pub fn present(&self) -> Result<(), Error> {
         self.gl.check_health()?;
         self.window.pre_present_notify();
         let swapped = self.surface.swap_buffers(&self.context.0);
-        swapped.map_err(|why| anyhow::anyhow!("the OpenGL context was lost: {why}"))
+        swapped.map_err(|why| Error::Lost(why.to_string()))
     }
 }

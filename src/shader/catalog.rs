@@ -1,8 +1,12 @@
 //! Every pass of the effect as text, and the parameters that the passes offer.
 
-use super::expand::{Expanded, Pass};
+use std::collections::BTreeMap;
+
+use super::expand::{Expanded, Pass, Slot};
 use super::files::Shaders;
 use super::parameter::{Parameter, merged};
+use super::passes::{Group, PASSES, PassName};
+use super::syntax::is_in_name;
 use crate::error::{Error, check_range, unknown_name};
 use crate::settings::{Settings, Values};
 
@@ -11,79 +15,90 @@ use crate::settings::{Settings, Values};
 pub(super) const SHIPPED: [u64; 4] =
     [0xfb5deecf30c16e17, 0xbd40551129f9ccc9, 0x9b24d8528de287f5, 0xf49899b9be4bc38f];
 
-#[derive(Debug)]
-pub struct Algorithm {
+/// An algorithm or the look: the passes that share its parameters.
+#[derive(Clone, Debug)]
+pub struct Entry {
     pub name: String,
-    pub spread: Pass,
+    pub passes: BTreeMap<PassName, Pass>,
     pub parameters: Vec<Parameter>,
     pub(super) fingerprint: u64,
 }
 
-impl Algorithm {
+impl Entry {
+    fn new(
+        shaders: &Shaders,
+        name: String,
+        group: Group,
+        slot: Option<Slot>,
+    ) -> Result<Self, Error> {
+        let mut passes = BTreeMap::new();
+        for &(pass, _, vertex, fragment) in PASSES.iter().filter(|pass| pass.1 == group) {
+            passes.insert(pass, Pass::new(shaders, vertex, fragment, slot)?);
+        }
+        let parameters = merged(passes.values().flat_map(Pass::parameters));
+        let mut trusted: Vec<_> = passes.values().collect();
+        let survey = Pass::filling(shaders, "survey.frag")?;
+        match group {
+            Group::Algorithm => trusted.push(&survey),
+            Group::Look => drop(trusted.pop()),
+        }
+        Ok(Self { name, fingerprint: fingerprint(&trusted), passes, parameters })
+    }
+
     pub fn is_shipped(&self) -> bool {
         SHIPPED.contains(&self.fingerprint)
     }
 }
 
-#[derive(Debug)]
+/// What a set of shaders offers. It needs no GL, so settings can be checked before there is a window.
+#[derive(Clone, Debug)]
 pub struct Catalog {
-    pub algorithms: Vec<Algorithm>,
-    pub click: Pass,
-    pub survey: Pass,
-    pub surface: Pass,
-    pub refine: Pass,
-    pub show: Pass,
-    pub copy: Pass,
-    pub heights: Pass,
-    pub show_parameters: Vec<Parameter>,
-    pub(super) show_fingerprint: u64,
+    pub(crate) algorithms: Vec<Entry>,
+    pub(crate) look: Entry,
 }
 
 impl Catalog {
+    /// Reads the includes and parameters of `shaders`. Only a driver can tell if they compile.
     pub fn new(shaders: &Shaders) -> Result<Self, Error> {
-        let click = Pass::new(shaders, "click.vert", "click.frag", None)?;
-        let survey = Pass::filling(shaders, "survey.frag")?;
-        let mut algorithms = Vec::new();
-        for (name, file) in shaders.algorithms() {
-            let spread = Pass::around(shaders, "spread.frag", "algorithm", (shaders, file))?;
-            let parameters = merged(spread.parameters().chain(click.parameters()));
-            let fingerprint = fingerprint(&[&spread, &click, &survey]);
-            algorithms.push(Algorithm { name, spread, parameters, fingerprint });
-        }
-        let showing = |fragment| Pass::new(shaders, "show.vert", fragment, None);
-        let show = showing("water_wave_show.frag")?;
-        let surface = Pass::filling(shaders, "surface.frag")?;
-        let refine = Pass::filling(shaders, "refine.frag")?;
-        let copy = showing("copy.frag")?;
-        let heights = showing("heights.frag")?;
-        let look = [&show, &surface, &refine, &copy, &survey];
+        let algorithm = |(name, file)| {
+            Entry::new(
+                shaders,
+                name,
+                Group::Algorithm,
+                Some(Slot { name: "algorithm", shaders, file }),
+            )
+        };
         Ok(Self {
-            show_parameters: merged(look.iter().flat_map(|pass| pass.parameters())),
-            show_fingerprint: fingerprint(&look),
-            algorithms,
-            click,
-            survey,
-            surface,
-            refine,
-            show,
-            copy,
-            heights,
+            algorithms: shaders
+                .algorithms()
+                .into_iter()
+                .map(algorithm)
+                .collect::<Result<_, _>>()?,
+            look: Entry::new(shaders, String::new(), Group::Look, None)?,
         })
     }
 
-    pub fn show_is_shipped(&self) -> bool {
-        SHIPPED.contains(&self.show_fingerprint)
+    /// The names of the algorithms, in alphabetical order.
+    pub fn algorithms(&self) -> impl Iterator<Item = &str> {
+        self.algorithms.iter().map(|algorithm| algorithm.name.as_str())
+    }
+
+    /// The parameters of the algorithm `name`; none if there is no such algorithm.
+    pub fn algorithm_parameters(&self, name: &str) -> &[Parameter] {
+        self.algorithm("algorithm", name).map_or(&[], |algorithm| &algorithm.parameters)
+    }
+
+    /// The parameters of the show shader.
+    pub fn show_parameters(&self) -> &[Parameter] {
+        &self.look.parameters
     }
 
     /// Finds the algorithm `name`, which was given as the setting `key`.
-    pub fn algorithm(&self, key: &str, name: &str) -> Result<&Algorithm, Error> {
+    pub(crate) fn algorithm(&self, key: &str, name: &str) -> Result<&Entry, Error> {
         let wanted = name.to_lowercase();
         self.algorithms.iter().find(|algorithm| algorithm.name == wanted).ok_or_else(|| {
-            let known = self.algorithms.iter().map(|algorithm| algorithm.name.as_str());
-            Error::Setting {
-                key: key.to_owned(),
-                problem: unknown_name(name, "an algorithm", known),
-            }
+            let problem = unknown_name(name, "an algorithm", self.algorithms());
+            Error::Setting { key: key.to_owned(), problem }
         })
     }
 
@@ -92,14 +107,20 @@ impl Catalog {
         settings.check_ranges()?;
         self.algorithm("algorithm", &settings.algorithm)?;
         for (name, values) in &settings.algorithms {
-            let key = format!("algorithms.{name}");
+            let key = subkey("algorithms", name);
             let algorithm = self.algorithm(&key, name)?;
             let file = format!("algorithms/{}.glsl", algorithm.name);
             check_values(&key, &algorithm.name, &file, &algorithm.parameters, values)?;
         }
         let show = "water_wave_show.frag";
-        check_values("show", show, show, &self.show_parameters, &settings.show)
+        check_values("show", show, show, self.show_parameters(), &settings.show)
     }
+}
+
+/// The key `name` in `table`, in quotes if TOML needs them.
+fn subkey(table: &str, name: &str) -> String {
+    let is_bare = name.chars().all(|c| is_in_name(c) || c == '-');
+    if is_bare { format!("{table}.{name}") } else { format!("{table}.{name:?}") }
 }
 
 fn check_values(
@@ -110,7 +131,7 @@ fn check_values(
     values: &Values,
 ) -> Result<(), Error> {
     for (name, &value) in values {
-        let key = format!("{table}.{name}");
+        let key = subkey(table, name);
         let find = |among: &[Parameter]| among.iter().find(|known| known.name == *name).cloned();
         // An edit that drops a shipped parameter must not break the configs that set it.
         let shipped = || find(&Expanded::new(&Shaders::built_in(), file, None).ok()?.parameters);

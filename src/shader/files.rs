@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::expand::{include_candidates, included_name, strip_comments};
+use super::syntax::{include_candidates, included_name, strip_comments};
 use crate::error::Error;
 
-static BUILT_IN: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/glsl");
+/// The shipped `glsl/` folder.
+pub static BUILT_IN_SHADERS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/glsl");
 
 const MAX_TEXT_BYTES: u64 = 4 << 20;
 const MAX_FILES: usize = 1024;
@@ -48,7 +49,7 @@ impl Shaders {
                 }
             }
         }
-        Self::read(folder, names)
+        Self::from_files(folder, names)
     }
 
     /// Adds or replaces the file `name`, such as `"algorithms/jelly.glsl"`.
@@ -59,12 +60,12 @@ impl Shaders {
     }
 
     /// The folders of the shipped layout, the top one first.
-    pub(crate) fn subfolders() -> impl Iterator<Item = &'static str> {
-        std::iter::once("").chain(BUILT_IN.dirs().filter_map(|dir| dir.path().to_str()))
+    fn subfolders() -> impl Iterator<Item = &'static str> {
+        std::iter::once("").chain(BUILT_IN_SHADERS.dirs().filter_map(|dir| dir.path().to_str()))
     }
 
     /// Reads the files `names` under `folder`, and all that they include.
-    pub(crate) fn read(folder: &Path, mut names: Vec<String>) -> Result<Self, Error> {
+    pub fn from_files(folder: &Path, mut names: Vec<String>) -> Result<Self, Error> {
         let mut shaders = Self { folder: folder.to_owned(), ..Self::default() };
         while let Some(name) = names.pop() {
             let path = shaders.on_disk(&name);
@@ -101,37 +102,42 @@ impl Shaders {
 
     /// Each algorithm's name, in lower case, and its file.
     pub(super) fn algorithms(&self) -> BTreeMap<String, &str> {
-        let built_in = BUILT_IN.dirs().flat_map(Dir::files).filter_map(|file| file.path().to_str());
+        let built_in =
+            BUILT_IN_SHADERS.dirs().flat_map(Dir::files).filter_map(|file| file.path().to_str());
         let files = built_in.chain(self.files.keys().map(String::as_str));
         files.filter_map(|file| Some((algorithm_name(file)?, file))).collect()
     }
-}
 
-#[cfg(feature = "app")]
-impl Shaders {
     /// Every file whose coming, going or changing would change these shaders.
-    pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.files.keys().chain(&self.missing).map(|name| self.on_disk(name))
     }
 
-    /// Goes back to the built-in version of the file at `path`. False if it was not the user's.
-    pub(crate) fn forget(&mut self, path: &Path) -> bool {
-        let before = self.files.len();
-        self.files.retain(|name, _| self.folder.join(name) != path);
-        self.files.len() < before
+    /// The folders in which [`Self::from_folder`] looks for files.
+    pub fn folders(folder: &Path) -> impl Iterator<Item = PathBuf> {
+        Self::subfolders().map(|name| folder.join(name))
     }
 
-    pub(crate) fn has_empty_file(&self) -> bool {
-        self.files.values().any(String::is_empty)
+    /// Takes back the edit of the file at `path`, as a [`ShaderError`](crate::ShaderError) names
+    /// it: the file becomes what it is in `earlier`. False if that changes nothing.
+    pub fn revert(&mut self, path: &Path, earlier: &Self) -> bool {
+        let Some(name) = self.files.keys().find(|name| self.on_disk(name) == path).cloned() else {
+            return false;
+        };
+        match earlier.files.get(&name) {
+            Some(text) => self.files.insert(name, text.clone()).as_ref() != Some(text),
+            None => self.files.remove(&name).is_some(),
+        }
     }
 
-    pub(crate) fn built_in_folder() -> &'static Dir<'static> {
-        &BUILT_IN
+    /// How many files are empty, as one is for a moment while some editors save it.
+    pub fn empty_files(&self) -> usize {
+        self.files.values().filter(|text| text.is_empty()).count()
     }
 }
 
 fn built_in_text(name: &str) -> Option<&'static str> {
-    BUILT_IN.get_file(name)?.contents_utf8()
+    BUILT_IN_SHADERS.get_file(name)?.contents_utf8()
 }
 
 /// Editors' lock and swap files start with a dot, and are no algorithms.

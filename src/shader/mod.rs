@@ -5,12 +5,13 @@ mod expand;
 mod files;
 mod log;
 mod parameter;
+mod passes;
+mod syntax;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
-pub use catalog::Catalog;
+pub use catalog::{Catalog, Entry};
 pub use expand::{Expanded, Pass};
-pub use files::Shaders;
-#[cfg(feature = "app")]
-pub use files::{native_path, read_text};
+pub use files::{BUILT_IN_SHADERS, Shaders, native_path, read_text};
 pub use parameter::Parameter;
+pub use passes::PassName;

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::syntax::is_in_name;
 use crate::settings::Values;
 
 const FORM: &str = "write #pragma parameter NAME \"Label\" DEFAULT MIN MAX [STEP]";
@@ -52,10 +53,6 @@ impl Parameter {
     pub fn value(&self, values: &Values) -> f32 {
         values.get(&self.name).copied().unwrap_or(self.default)
     }
-}
-
-pub(super) fn is_in_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
 }
 
 /// Joins lists of parameters. The first to declare a name gives it its default and range.

@@ -14,7 +14,7 @@ fn expand(files: &[(&str, &str)]) -> Result<Expanded, ShaderError> {
 }
 
 /// How many cases a property tries. `OILWAVE_FUZZ=3000000` makes a long run of it.
-pub fn cases() -> u64 {
+fn cases() -> u64 {
     std::env::var("OILWAVE_FUZZ").map_or(3000, |cases| cases.parse().unwrap())
 }
 
@@ -34,7 +34,7 @@ fn shipped_shaders_are_the_ones_that_shortcuts_trust() {
         .algorithms
         .iter()
         .map(|it| it.fingerprint)
-        .chain([catalog.show_fingerprint])
+        .chain([catalog.look.fingerprint])
         .collect();
     let written: Vec<_> = found.iter().map(|hash| format!("{hash:#018x}")).collect();
     assert!(
@@ -64,14 +64,13 @@ fn comments_line_ends_and_defaults_are_no_edit_of_the_code() {
 fn every_shipped_shader_passes_glslang_in_every_variant() {
     let shaders = Shaders::built_in();
     let catalog = Catalog::new(&shaders).unwrap();
-    let Catalog { click, survey, surface, refine, show, copy, heights, algorithms, .. } = catalog;
-    let mut passes = vec![click, survey, surface, refine, show, copy, heights];
-    passes.extend(algorithms.into_iter().map(|algorithm| algorithm.spread));
+    let entries = catalog.algorithms.into_iter().chain([catalog.look]);
+    let mut passes: Vec<_> = entries.flat_map(|entry| entry.passes.into_values()).collect();
     passes.extend(
         ["scene/fit.frag", "scene/fade.frag"].map(|file| Pass::filling(&shaders, file).unwrap()),
     );
     for scene in ["koi.glsl", "sources/pebbles.glsl", "sources/pool.glsl"] {
-        let files = Shaders::read(
+        let files = Shaders::from_files(
             &Path::new(env!("CARGO_MANIFEST_DIR")).join("assets"),
             vec![scene.to_owned()],
         )
@@ -222,7 +221,7 @@ fn any_includes_expand_or_fail_at_a_real_line() {
         let mut random = fastrand::Rng::with_seed(seed);
         let texts = [(); 3].map(|()| jumble(&mut random, &pieces));
         assert_eq!(
-            expand::strip_comments(&texts[0]).matches('\n').count(),
+            syntax::strip_comments(&texts[0]).matches('\n').count(),
             texts[0].matches('\n').count(),
             "seed {seed}"
         );

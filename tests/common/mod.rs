@@ -37,6 +37,27 @@ impl Folder {
         image::load_from_memory(&self.read(name)).unwrap().into_rgb8()
     }
 
+    /// The grid's width, and its heights with the top row first.
+    #[allow(dead_code)]
+    pub fn heights(&self, name: &str) -> (usize, Vec<f32>) {
+        let file = self.read(name);
+        let [kind, size, scale, data] =
+            file.splitn(4, |&byte| byte == b'\n').collect::<Vec<_>>()[..]
+        else {
+            panic!("no header")
+        };
+        assert_eq!((kind, scale), (&b"Pf"[..], &b"-1.0"[..]));
+        let width: usize =
+            String::from_utf8_lossy(size).split(' ').next().unwrap().parse().unwrap();
+        (
+            width,
+            data.rchunks(width * 4)
+                .flat_map(|row| row.as_chunks().0)
+                .map(|bytes| f32::from_le_bytes(*bytes))
+                .collect(),
+        )
+    }
+
     /// `program` in this folder with no display. `arguments` are split at spaces.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
         let mut command = Command::new(program);

@@ -1,7 +1,7 @@
 //! The kinds of texture and framebuffer that hosts bring.
 
 use oilwave::glow::{self, HasContext};
-use oilwave::{ColorSpace, Error, RowOrder, Source, Target};
+use oilwave::{ColorSpace, Error, RowOrder, Shaders, Source, Target};
 
 use crate::gpu::*;
 
@@ -176,4 +176,48 @@ fn unusable_sources_and_targets_are_typed_errors() {
         );
     }
     gpu.read(canvas);
+}
+
+#[test]
+fn a_frame_that_fails_changes_nothing() {
+    let gpu = Gpu::new();
+    let (scene, target) = (gpu.noise(SIZE, glow::RGBA8), gpu.noise(SIZE, glow::RGBA8));
+    // It compiles, but not for a source with its top row first.
+    let copy = "#version 330 core\n#ifndef SOURCE_IS_TOP_FIRST\nvoid main() {}\n#endif";
+    let mut effect = rippled(&gpu);
+    effect
+        .reload(&Shaders::built_in().with_file("copy.frag", copy), effect.settings().clone())
+        .unwrap();
+    let before = effect.heights();
+    let wide = Target::new(Some(target.framebuffer), [120, 10]);
+    assert!(effect.frame(scene.source().with_rows(RowOrder::TopFirst), wide, 0.1).is_err());
+    assert_eq!(effect.heights(), before);
+}
+
+#[test]
+fn switching_back_and_forth_compiles_nothing_new() {
+    let gpu = Gpu::new();
+    let (scene, target, mut effect) =
+        (gpu.noise(SIZE, glow::RGBA8), gpu.noise(SIZE, glow::RGBA8), rippled(&gpu));
+    let mut round = || {
+        for (algorithm, rows) in [
+            ("water", RowOrder::TopFirst),
+            ("water", RowOrder::BottomFirst),
+            ("toy", RowOrder::TopFirst),
+        ] {
+            effect.set_settings(settings(algorithm, 72, &[])).unwrap();
+            effect.frame(scene.source().with_rows(rows), target.target(), 0.02).unwrap();
+        }
+    };
+    round();
+    let programs = || {
+        (1..2000)
+            .filter(|&name| unsafe {
+                gpu.gl().is_program(glow::NativeProgram(name.try_into().unwrap()))
+            })
+            .collect::<Vec<u32>>()
+    };
+    let before = programs();
+    round();
+    assert!(before.len() > 10 && programs() == before);
 }

@@ -96,6 +96,29 @@ fn sound_stays_with_a_looping_picture_whatever_its_own_start_and_length() {
 }
 
 #[test]
+fn a_broadcasts_sound_runs_on_through_a_change_of_channels_and_past_an_empty_track() {
+    let folder = Folder::new();
+    let tracks = "-f lavfi -i sine=d=1:r=48000 -map 0 -map 1 -map 1";
+    for (name, channels, start) in [("a.ts", 2, 0), ("b.ts", 6, 1)] {
+        folder.ffmpeg(&format!("{COUNTER} {tracks} -c:v libx264rgb -c:a ac3 -ac {channels} -output_ts_offset {start} {name}"));
+    }
+    let both = [folder.read("a.ts"), folder.read("b.ts")].concat();
+    let is_first_track = |packet: &[u8]| (packet[1] & 0x1f, packet[2]) == (1, 1);
+    folder.write(
+        "both.ts",
+        both.chunks(188).filter(|it| !is_first_track(it)).collect::<Vec<_>>().concat(),
+    );
+    succeed(&mut folder.oilwave("render both.ts --set script=[] -o out.mp4"));
+    let sound = folder.ffmpeg("-i out.mp4 -ac 1 -ar 8000 -f u8 -");
+    assert!(
+        sound.len().abs_diff(16_000) < 1700
+            && sound[12_000..13_000].iter().any(|&level| level > 132),
+        "{}",
+        sound.len()
+    );
+}
+
+#[test]
 fn sound_has_no_click_where_a_video_or_a_loop_starts_again() {
     let folder = Folder::new();
     // The wave is at its crest where the sound starts, and in a trough where it ends.

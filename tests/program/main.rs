@@ -6,6 +6,7 @@ mod clips;
 mod common;
 mod pictures;
 mod refusals;
+mod released;
 mod render;
 mod video;
 

@@ -228,6 +228,9 @@ fn pictures_that_only_ffmpeg_reads_load_whole() {
         assert!(error < if name == "a.exr" { 6.0 } else { 1.5 }, "{name}: {error}");
     }
     assert_eq!(calm(&folder, "clear.tif", "--set background=#0000ff"), plain([4, 4], [0, 0, 255]));
+    let script = "from PIL import Image\nImage.open('a.png').convert('YCbCr').save('y.tif', compression='jpeg')";
+    succeed(folder.command("python3", "-c").arg(script));
+    assert!(refusal(&mut folder.oilwave("render y.tif -o b.png"), 1).contains("convert it"));
     let message = refusal(folder.oilwave("render palette.tif -o b.png").env("PATH", ""), 1);
     assert!(message.contains("install ffmpeg") && message.contains("convert it"), "{message}");
 }

@@ -7,23 +7,9 @@ const SCRIPT: &str = "resolution.cells = 90\nrain.rate = 5\nscript = [
     { at = 0.5, drop = [0.3, 0.4], weight = 2 },
     { at = 0.21, stroke = [[0.1, 0.5], [0.5, 0.3], [0.9, 0.8]], seconds = 0.63 }]";
 
-/// The grid's width, and its heights with the top row first.
 fn heights(folder: &Folder, arguments: &str) -> (usize, Vec<f32>) {
     succeed(&mut folder.oilwave(&format!("render a.png -o out.jpg --heights h.pfm {arguments}")));
-    let file = folder.read("h.pfm");
-    let [kind, size, scale, data] = file.splitn(4, |&byte| byte == b'\n').collect::<Vec<_>>()[..]
-    else {
-        panic!("no header")
-    };
-    assert_eq!((kind, scale), (&b"Pf"[..], &b"-1.0"[..]));
-    let width: usize = String::from_utf8_lossy(size).split(' ').next().unwrap().parse().unwrap();
-    (
-        width,
-        data.rchunks(width * 4)
-            .flat_map(|row| row.as_chunks().0)
-            .map(|bytes| f32::from_le_bytes(*bytes))
-            .collect(),
-    )
+    folder.heights("h.pfm")
 }
 
 fn folder_with(config: &str) -> Folder {

@@ -101,7 +101,7 @@ fn a_trimmed_clip_repeats_only_what_is_left_of_it() {
 }
 
 #[test]
-fn a_video_too_long_to_keep_in_memory_repeats_exactly() {
+fn a_video_too_large_to_keep_in_memory_repeats_exactly() {
     let folder = Folder::new();
     long_counter(&folder, "-vf scale=640:480:flags=neighbor a.mkv");
     assert_eq!(numbers(&folder, "a.mkv --duration 6"), Vec::from_iter(0..60).repeat(3));
@@ -223,13 +223,17 @@ fn a_cut_file_is_refused_however_little_of_it_is_wanted() {
     ];
     for options in kinds {
         let name = options.rsplit(' ').next().unwrap();
-        folder.ffmpeg(&format!("-f lavfi -i testsrc=s=64x36:d=3 -g 1 {options}"));
+        folder.ffmpeg(&format!(
+            "-f lavfi -i testsrc=s=64x36:d=3 -f lavfi -i sine=d=3 -g 1 -strict -2 -ac 2 {options}"
+        ));
         let render = || folder.oilwave(&format!("render {name} --duration 0.1 -o a.png"));
         succeed(&mut render());
         let whole = folder.read(name);
-        folder.write(name, &whole[..whole.len() * 2 / 3]);
-        let message = refusal(&mut render(), 1);
-        assert!(message.contains("cut short"), "{message}");
+        for tenths in [4, 6, 7] {
+            folder.write(name, &whole[..whole.len() * tenths / 10]);
+            let message = refusal(&mut render(), 1);
+            assert!(message.contains("cut short"), "{message}");
+        }
     }
     // Between two packets.
     folder.ffmpeg("-f lavfi -i testsrc=s=8x8:d=3 -c:v rawvideo -movflags +faststart a.mov");
@@ -242,11 +246,15 @@ fn a_cut_file_is_refused_however_little_of_it_is_wanted() {
 fn interlaced_video_shows_each_field_and_no_comb() {
     let folder = Folder::new();
     let fields = "-f lavfi -i color=s=32x32:r=50:d=0.2,geq=lum=16+N*20:cb=128:cr=128";
-    for (order, flag) in [("top", "tff"), ("bottom", "bff")] {
+    let kinds = [
+        ("top", "tff", "mpeg2video", "a.mpg"),
+        ("bottom", "bff", "mpeg4", "a.avi"),
+        ("top", "tff", "libx264", "a.mp4"),
+    ];
+    for (order, flag, codec, name) in kinds {
         let weave = format!("tinterlace=interleave_{order},setfield={flag}");
-        folder
-            .ffmpeg(&format!("{fields} -vf {weave} -flags +ildct+ilme -c:v mpeg2video -q 1 a.mpg"));
-        let raw = succeed(&mut folder.oilwave("render a.mpg --set script=[] -o -"));
+        folder.ffmpeg(&format!("{fields} -vf {weave} -flags +ildct+ilme -c:v {codec} -q 1 {name}"));
+        let raw = succeed(&mut folder.oilwave(&format!("render {name} --set script=[] -o -")));
         assert_eq!(raw.len(), 10 * 32 * 32 * 4);
         // The first and the last field have a neighbour on one side only.
         for (field, frame) in (0_u32..).zip(raw.chunks(32 * 32 * 4)).skip(1).take(8) {
@@ -260,13 +268,19 @@ fn interlaced_video_shows_each_field_and_no_comb() {
 #[test]
 fn untagged_video_has_the_colours_that_players_give_it() {
     let folder = Folder::new();
-    for (size, matrix) in [("1280x64", "bt709"), ("64x578", "bt709"), ("720x576", "bt601")] {
+    let kinds = [
+        ("1280x64", "bt709", "libx264"),
+        ("64x578", "bt709", "libx264"),
+        ("720x576", "bt601", "libx264"),
+        ("1280x64", "bt601", "libvpx"),
+    ];
+    for (size, matrix, codec) in kinds {
         let convert =
             format!("scale=out_color_matrix={matrix},format=yuv420p,setparams=colorspace=unknown");
         folder.ffmpeg(&format!(
-            "-f lavfi -i color=0x20c040:s={size}:d=0.1,format=rgb24 -vf {convert} a.mp4"
+            "-f lavfi -i color=0x20c040:s={size}:d=0.1,format=rgb24 -vf {convert} -c:v {codec} a.mkv"
         ));
-        let found = calm(&folder, "a.mp4", "")[(9, 9)].0;
+        let found = calm(&folder, "a.mkv", "")[(9, 9)].0;
         assert!(is_near(found, [32, 192, 64], 3), "{size}: {found:?}");
     }
 }
@@ -327,6 +341,24 @@ fn transparent_video_shows_the_background() {
             is_near(picture[(8, 8)].0, [0, 255, 0], 3)
                 && is_near(picture[(56, 8)].0, [255, 0, 0], 6),
             "{options}"
+        );
+    }
+}
+
+#[test]
+fn remuxed_and_raw_streams_and_a_second_grey_track_lose_nothing() {
+    let folder = Folder::new();
+    long_counter(&folder, "-qp 1 -bf 3 -b_strategy 0 a.mp4");
+    for options in
+        ["-c copy a.avi", "-q 1 a.mjpeg", "-map 0 -map 0 -filter:v:1 format=gray -c:v ffv1 a.mkv"]
+    {
+        folder.ffmpeg(&format!("-i a.mp4 {options}"));
+        let mut found = numbers(&folder, options.rsplit(' ').next().unwrap());
+        found.dedup();
+        assert!(
+            found.len() >= 58 + 2 * usize::from(!options.contains("mjpeg"))
+                && found.last() == Some(&59),
+            "{options}: {found:?}"
         );
     }
 }

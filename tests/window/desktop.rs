@@ -136,7 +136,7 @@ impl Desktop {
     }
 
     pub fn click(&self, [x, y]: [u32; 2]) {
-        self.xdotool(&format!("mousemove --window WINDOW {x} {y} sleep 0.1 click 1"));
+        self.xdotool(&format!("mousemove --window WINDOW {x} {y} click 1"));
     }
 
     /// Saves as many editors do: to another name, and then over the file.

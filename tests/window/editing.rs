@@ -1,7 +1,5 @@
 //! Saving files while the window runs.
 
-use std::time::Duration;
-
 use image::RgbImage;
 
 use crate::common::*;
@@ -23,12 +21,10 @@ fn every_way_of_saving_a_shader_shows_and_the_last_save_wins() {
         desktop.expect_plain(color);
     }
     desktop.folder.write(SHOW, "");
-    std::thread::sleep(Duration::from_millis(150));
     desktop.folder.write(SHOW, constant_shader([9; 3]));
     desktop.expect_plain([9; 3]);
     for level in 10..=20 {
         desktop.folder.write(SHOW, constant_shader([level; 3]));
-        std::thread::sleep(Duration::from_millis(100));
     }
     desktop.expect_plain([20; 3]);
 

@@ -60,7 +60,7 @@ fn clicks_on_the_panel_make_no_ripples_and_screenshots_hold_the_water_alone() {
     let mut desktop = Desktop::new();
     desktop.folder.write("oilwave-0001.png", "older");
     open_panel(&mut desktop);
-    desktop.xdotool("mousemove --window WINDOW 14 100 mousedown 1 sleep 0.1 mousemove --window WINDOW 600 100 sleep 0.1 mouseup 1 key F1");
+    desktop.xdotool("mousemove --window WINDOW 14 100 mousedown 1 mousemove --window WINDOW 600 100 mouseup 1 key F1");
     desktop.expect("the help shows", |pixels| pixels[(500, 300)].0 != BLUE);
     desktop.xdotool("key s");
     desktop.expect_log("oilwave-0002.png");
@@ -92,8 +92,14 @@ fn at_scale_two_the_water_is_still_under_the_pointer() {
 fn a_slider_that_is_let_go_behind_a_hidden_panel_stays_put_and_a_broken_config_is_not_saved() {
     let mut desktop = Desktop::new();
     open_panel(&mut desktop);
-    desktop.xdotool("mousemove --window WINDOW 80 224 sleep 0.1 mousedown 1 sleep 0.2 key p sleep 0.2 mouseup 1 key p sleep 0.2");
-    desktop.xdotool("mousemove --window WINDOW 700 224 sleep 0.2");
+    for events in ["mousemove --window WINDOW 80 224 mousedown 1", "key p", "mouseup 1 key p"] {
+        let before = desktop.pixels();
+        desktop.xdotool(events);
+        // The slider's rail, or the scene in its place.
+        desktop.expect(events, |pixels| (30..130).any(|x| pixels[(x, 224)] != before[(x, 224)]));
+    }
+    desktop.xdotool("mousemove --window WINDOW 700 224");
+    desktop.expect_sleep();
     desktop.configure("speed = 99");
     desktop.expect_log("out of range");
     // Below the strip.

@@ -104,11 +104,14 @@ fn the_window_sleeps_when_calm_or_minimised_and_wakes_again() {
 
     desktop.xdotool("key r windowminimize --sync WINDOW");
     desktop.expect_sleep();
-    desktop.xdotool("windowactivate --sync WINDOW sleep 1");
+    desktop.xdotool("windowactivate --sync WINDOW");
+    desktop.expect("it is back", |pixels| *pixels != plain(SIZE, BLUE));
     let restored = desktop.pixels();
     desktop.expect("it rains again", |pixels| *pixels != restored);
+    desktop.xdotool("key r key c");
+    desktop.expect_sleep();
     desktop.xdotool("key F11");
-    desktop.expect("it fills the screen", |pixels| pixels.dimensions() == (1024, 768));
+    desktop.expect("it fills the screen", |pixels| *pixels == plain([1024, 768], BLUE));
     desktop.xdotool("key Escape");
     desktop.expect("it is a window again", |pixels| pixels.dimensions() == SIZE.into());
 }
@@ -120,9 +123,7 @@ fn a_storm_of_resizes_ends_in_the_right_picture() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut side = || if random.u8(..5) == 0 { 1 } else { random.u32(1..760) };
     desktop.xdotool(
-        &(0..150)
-            .map(|_| format!("windowsize WINDOW {} {} sleep 0.01 ", side(), side()))
-            .collect::<String>(),
+        &(0..150).map(|_| format!("windowsize WINDOW {} {} ", side(), side())).collect::<String>(),
     );
     desktop.xdotool("windowsize WINDOW 300 200 key r key c");
     desktop.expect("it is calm and blue", |pixels| *pixels == plain([300, 200], BLUE));
@@ -169,9 +170,11 @@ fn the_window_opens_on_wayland_and_says_that_it_cannot_be_placed() {
     desktop.expect("the scene shows", |pixels| pixels[(320, 240)].0 == BLUE);
     desktop.expect_log("Wayland does not let a program place its window");
     // Weston learns where the pointer is only as it comes in.
-    desktop.xdotool("mousemove 900 700 sleep 0.1 mousemove 310 240 sleep 0.1");
-    desktop.click([320, 240]);
-    desktop.expect("the click shows", |pixels| ripples(pixels, [305, 225], BLUE));
+    wait_until("a click shows", || {
+        desktop.xdotool("mousemove 900 700 mousemove 310 240");
+        desktop.click([320, 240]);
+        ripples(&desktop.pixels(), [305, 225], BLUE)
+    });
     desktop.xdotool("key ctrl+i");
     desktop.expect("the keys work", |pixels| pixels[(5, 5)].0 == GREEN);
 }

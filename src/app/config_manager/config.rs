@@ -1,84 +1,101 @@
-//! What a config holds, with the defaults and ranges of the program's own keys.
+//! What a config holds. A key is one field, with its default and its range.
 
-use std::net::{Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::path::Path;
 
-use super::table::{Result, Table};
-use crate::app::input::{Cue, RainConfig, TuioConfig};
-use crate::app::scene::{Fit, SceneConfig};
-use crate::rect::Size;
-use crate::settings::{Edges, Resolution, Settings};
-use crate::shader::Catalog;
+use oilwave::internal::Size;
+use oilwave::{Edges, Position, Resolution, Settings, Values};
+use serde::{Deserialize, Deserializer};
+use smart_default::SmartDefault;
 
-pub(super) const MAX_CUES: usize = 50_000;
-/// A stroke may start well off the surface, but further out a position must be in pixels.
-const FURTHEST_POSITION: f32 = 4.0;
-const A_YEAR: f64 = 31_536_000.0;
+use super::fields::*;
+use super::key::Key;
 
-/// Every table that has fixed keys, and those keys.
-pub(super) const KEYS: [(&str, &[&str]); 9] = [
-    (
-        "",
-        &[
-            "algorithm",
-            "speed",
-            "edges",
-            "seed",
-            "glsl",
-            "background",
-            "resolution",
-            "algorithms",
-            "show",
-            "input",
-            "rain",
-            "window",
-            "slideshow",
-            "tuio",
-            "scenes",
-            "script",
-        ],
-    ),
-    ("resolution", &["cells", "max_cells"]),
-    ("input", &["splash", "wake", "pointer", "hover"]),
-    ("rain", &["rate", "weight", "idle"]),
-    ("window", &["size", "position", "fullscreen", "monitor", "span", "cursor", "hints"]),
-    ("slideshow", &["seconds", "fade"]),
-    ("tuio", &["listen", "area", "flip_x", "flip_y", "swap_axes", "timeout"]),
-    ("scenes", &["source", "fit", "algorithm", "mask"]),
-    ("script", &["at", "drop", "stroke", "seconds", "weight"]),
-];
+pub const MAX_CUES: usize = 50_000;
+const YEAR: i64 = 31_536_000;
 
-#[derive(Clone, Debug, PartialEq)]
+/// The library checks the ranges of the keys that become its `Settings`.
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
 pub struct Config {
-    pub settings: Settings,
-    pub seed: u64,
-    pub glsl: Option<PathBuf>,
+    #[default(Settings::default().algorithm)]
+    #[serde(deserialize_with = "lowercase")]
+    pub algorithm: String,
+    #[default(Settings::default().speed)]
+    pub speed: f64,
+    #[serde(deserialize_with = "edges")]
+    pub edges: Edges,
+    #[serde(deserialize_with = "whole")]
+    pub seed: i64,
+    pub glsl: Option<Location>,
+    #[serde(deserialize_with = "color")]
     pub background: [u8; 3],
+    pub resolution: ResolutionConfig,
+    pub algorithms: BTreeMap<String, Values>,
+    pub show: Values,
     pub input: InputConfig,
     pub rain: RainConfig,
     pub window: WindowConfig,
     pub slideshow: SlideshowConfig,
-    pub tuio: Option<TuioConfig>,
+    pub tuio: TuioConfig,
     pub scenes: Vec<SceneConfig>,
     pub script: Option<Vec<Cue>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
+pub struct ResolutionConfig {
+    #[default(Resolution::default().cells)]
+    #[serde(deserialize_with = "whole")]
+    pub cells: u32,
+    #[default(Resolution::default().max_cells)]
+    #[serde(deserialize_with = "whole")]
+    pub max_cells: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
 pub struct InputConfig {
+    #[default(Settings::default().splash)]
+    pub splash: f32,
+    #[default(Settings::default().wake)]
+    pub wake: f32,
+    #[default(true)]
     pub pointer: bool,
     pub hover: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
+pub struct RainConfig {
+    /// Drops a second.
+    #[serde(deserialize_with = "within::<_, _, 0, 10_000>")]
+    pub rate: f64,
+    #[default(1.0)]
+    #[serde(deserialize_with = "within::<_, _, 0, 10>")]
+    pub weight: f64,
+    /// In the window, it rains only after this many seconds with no touch.
+    #[serde(deserialize_with = "within::<_, _, 0, YEAR>")]
+    pub idle: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
 pub struct WindowConfig {
     /// In pixels. Without it, the window is [`Self::DEFAULT_SIZE`] times the desktop's scale.
+    #[serde(deserialize_with = "size")]
     pub size: Option<Size>,
-    pub position: Option<[i32; 2]>,
+    #[serde(deserialize_with = "list::<_, _, 2>")]
+    pub position: Option<[f32; 2]>,
     pub fullscreen: bool,
     /// A number from 1, or a name.
+    #[serde(deserialize_with = "name_or_number")]
     pub monitor: Option<String>,
     pub span: bool,
+    #[default(true)]
     pub cursor: bool,
+    #[default(true)]
     pub hints: bool,
 }
 
@@ -86,187 +103,138 @@ impl WindowConfig {
     pub const DEFAULT_SIZE: Size = [1280, 720];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
 pub struct SlideshowConfig {
     /// How long each scene stays; 0 is for ever.
+    #[serde(deserialize_with = "within::<_, _, 0, YEAR>")]
     pub seconds: f64,
+    #[default(1.5)]
+    #[serde(deserialize_with = "within::<_, _, 0, 60>")]
     pub fade: f64,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
+pub struct TuioConfig {
+    #[serde(deserialize_with = "address")]
+    pub listen: Option<SocketAddr>,
+    /// The part of the surface that the sensor covers: x, y, width, height.
+    #[default([0.0, 0.0, 1.0, 1.0])]
+    #[serde(deserialize_with = "list::<_, _, 4>")]
+    pub area: [f32; 4],
+    pub flip_x: bool,
+    pub flip_y: bool,
+    pub swap_axes: bool,
+    /// Seconds of silence after which a sender's touches are lifted; 0 is never.
+    #[default(3.0)]
+    #[serde(deserialize_with = "within::<_, _, 0, YEAR>")]
+    pub timeout: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SceneConfig {
+    pub source: Location,
+    #[serde(default, deserialize_with = "fit")]
+    pub fit: Fit,
+    pub algorithm: Option<String>,
+    pub mask: Option<Location>,
+    /// Its place in the list. The scenes of one folder share it.
+    #[serde(skip)]
+    pub entry: usize,
+}
+
+impl SceneConfig {
+    pub fn file(path: &Path, entry: usize) -> Self {
+        Self { source: Location::File(path.to_owned()), entry, ..Self::default() }
+    }
+
+    /// The top-level keys that it switches, with their values.
+    pub fn choices(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        [("algorithm", &self.algorithm)]
+            .into_iter()
+            .filter_map(|(key, name)| Some((key, name.as_ref()?)))
+    }
+
+    /// The files that it names.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.source].into_iter().chain(&self.mask).filter_map(Location::path)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fit {
+    #[default]
+    Cover,
+    Contain,
+    Stretch,
+}
+
+/// One entry of a script: a drop or a stroke.
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
+pub struct Cue {
+    #[serde(deserialize_with = "within::<_, _, 0, YEAR>")]
+    pub at: f64,
+    #[serde(deserialize_with = "position")]
+    pub drop: Option<Position>,
+    #[serde(deserialize_with = "positions")]
+    pub stroke: Vec<Position>,
+    #[serde(deserialize_with = "within::<_, _, 0, YEAR>")]
+    pub seconds: Option<f64>,
+    #[default(1.0)]
+    #[serde(deserialize_with = "within::<_, _, -1000, 1000>")]
+    pub weight: f64,
+}
+
 impl Config {
-    pub(super) fn read(top: &Table) -> Result<Self> {
-        let (input, rain, slideshow) =
-            (top.table("input")?, top.table("rain")?, top.table("slideshow")?);
-        let scenes = top.tables("scenes")?.unwrap_or_default();
-        Ok(Self {
-            settings: settings(top, &input)?,
-            seed: top.get::<i64>("seed")?.unwrap_or(0) as u64,
-            glsl: top.file("glsl")?,
-            background: top.parsed("background", color)?.unwrap_or_default(),
-            input: InputConfig {
-                pointer: input.get("pointer")?.unwrap_or(true),
-                hover: input.get("hover")?.unwrap_or(false),
-            },
-            rain: RainConfig {
-                rate: rain.within("rate", RainConfig::RATE)?.unwrap_or(0.0),
-                weight: rain.within("weight", 0.0..=10.0)?.unwrap_or(1.0),
-                idle: rain.within("idle", 0.0..=A_YEAR)?.unwrap_or(0.0),
-            },
-            window: window(&top.table("window")?)?,
-            slideshow: SlideshowConfig {
-                seconds: slideshow.within("seconds", 0.0..=A_YEAR)?.unwrap_or(0.0),
-                fade: slideshow.within("fade", 0.0..=60.0)?.unwrap_or(1.5),
-            },
-            tuio: tuio(&top.table("tuio")?)?,
-            scenes: scenes.iter().enumerate().map(scene).collect::<Result<_>>()?,
-            script: script(top)?,
+    pub fn settings(&self) -> Settings {
+        let ResolutionConfig { cells, max_cells } = self.resolution;
+        Settings {
+            algorithm: self.algorithm.clone(),
+            speed: self.speed,
+            edges: self.edges,
+            resolution: Resolution { cells, max_cells },
+            splash: self.input.splash,
+            wake: self.input.wake,
+            algorithms: self.algorithms.clone(),
+            show: self.show.clone(),
+        }
+    }
+
+    /// Every file that it names, with its key.
+    pub(super) fn locations(&mut self) -> Vec<(Key, &mut Location)> {
+        let mut all: Vec<_> = self.glsl.iter_mut().map(|it| (Key::new(&["glsl"]), it)).collect();
+        for (index, SceneConfig { source, mask, .. }) in self.scenes.iter_mut().enumerate() {
+            let named = [("source", Some(source)), ("mask", mask.as_mut())];
+            let key = |name| Key::new(&["scenes"]).join(index).join(name);
+            all.extend(named.into_iter().filter_map(|(name, it)| Some((key(name), it?))));
+        }
+        all
+    }
+
+    /// The first key that breaks a rule which spans several, and the rule.
+    pub(super) fn broken_rule(&self) -> Option<(Key, String)> {
+        let (script, key) = (self.script.as_deref()?, Key::new(&["script"]));
+        if script.len() > MAX_CUES {
+            return Some((key, format!("it has more than the limit of {MAX_CUES} entries")));
+        }
+        script.iter().enumerate().find_map(|(index, cue)| {
+            let (name, rule) = match (cue.drop, &cue.stroke[..], cue.seconds) {
+                (Some(_), [], None) | (None, [_, ..], _) => return None,
+                (Some(_), [], Some(_)) => ("seconds", "only a stroke takes time"),
+                _ => ("drop", "each entry needs either `drop = [x, y]` or `stroke = [[x, y], …]`"),
+            };
+            Some((key.join(index).join(name), rule.to_owned()))
         })
     }
-
-    /// Checks the names and values that the shaders define.
-    pub(super) fn check(&self, catalog: &Catalog) -> Result<()> {
-        catalog.check(&self.settings)?;
-        for (index, scene) in self.scenes.iter().enumerate() {
-            if let Some(name) = &scene.algorithm {
-                catalog.algorithm(&format!("scenes.{index}.algorithm"), name)?;
-            }
-        }
-        Ok(())
-    }
 }
 
-fn settings(top: &Table, input: &Table) -> Result<Settings> {
-    let default = Settings::default();
-    let (resolution, materials) = (top.table("resolution")?, top.table("algorithms")?);
-    let material = |name: &str| Ok((name.to_owned(), materials.table(name)?.numbers()?));
-    let edges = Edges::ALL.map(|edges| (edges.name(), edges));
-    Ok(Settings {
-        algorithm: top
-            .get::<String>("algorithm")?
-            .map_or(default.algorithm, |name| name.to_lowercase()),
-        speed: top.get("speed")?.unwrap_or(default.speed),
-        edges: top.choice("edges", &edges)?.unwrap_or(default.edges),
-        resolution: Resolution {
-            cells: resolution
-                .whole("cells", Resolution::CELLS)?
-                .unwrap_or(default.resolution.cells),
-            max_cells: resolution
-                .whole("max_cells", Resolution::MAX_CELLS)?
-                .unwrap_or(default.resolution.max_cells),
-        },
-        splash: input.get("splash")?.unwrap_or(default.splash),
-        wake: input.get("wake")?.unwrap_or(default.wake),
-        algorithms: materials.names().map(material).collect::<Result<_>>()?,
-        show: top.table("show")?.numbers()?,
-    })
+fn edges<'de, D: Deserializer<'de>>(value: D) -> Result<Edges, D::Error> {
+    one_of(value, &Edges::ALL.map(|edges| (edges.name(), edges)))
 }
 
-fn window(table: &Table) -> Result<WindowConfig> {
-    let size = match table.get::<[u32; 2]>("size") {
-        Ok(size) => size.map(check_size).transpose().map_err(|why| table.problem("size", why))?,
-        Err(error) if table.get::<String>("size").is_err() => return Err(error),
-        Err(_) => table.parsed("size", parse_size)?,
-    };
-    let number = table.get::<u32>("monitor").map(|number| number.map(|number| number.to_string()));
-    let position = table.get::<[i16; 2]>("position")?;
-    Ok(WindowConfig {
-        size,
-        position: position.map(|position| position.map(i32::from)),
-        fullscreen: table.get("fullscreen")?.unwrap_or(false),
-        monitor: number.or_else(|_| table.get("monitor"))?,
-        span: table.get("span")?.unwrap_or(false),
-        cursor: table.get("cursor")?.unwrap_or(true),
-        hints: table.get("hints")?.unwrap_or(true),
-    })
-}
-
-fn tuio(table: &Table) -> Result<Option<TuioConfig>> {
-    let listen = match table.get::<u16>("listen") {
-        Ok(port) => port.map(|port| (Ipv4Addr::LOCALHOST, port).into()),
-        Err(error) if table.get::<String>("listen").is_err() => return Err(error),
-        Err(_) => table.parsed("listen", address)?,
-    };
-    let area = table.get("area")?.unwrap_or([0.0, 0.0, 1.0, 1.0]);
-    let flips = [table.get("flip_x")?.unwrap_or(false), table.get("flip_y")?.unwrap_or(false)];
-    let swap_axes = table.get("swap_axes")?.unwrap_or(false);
-    let timeout = table.within("timeout", 0.0..=A_YEAR)?.unwrap_or(3.0);
-    Ok(listen.map(|listen| TuioConfig { listen, area, flips, swap_axes, timeout }))
-}
-
-fn scene((index, table): (usize, &Table)) -> Result<SceneConfig> {
-    let fits = [("cover", Fit::Cover), ("contain", Fit::Contain), ("stretch", Fit::Stretch)];
-    Ok(SceneConfig {
-        source: table
-            .location("source")?
-            .ok_or_else(|| table.problem("source", "every scene needs one"))?,
-        fit: table.choice("fit", &fits)?.unwrap_or_default(),
-        algorithm: table.get("algorithm")?,
-        mask: table.location("mask")?,
-        entry: Some(index),
-    })
-}
-
-fn script(top: &Table) -> Result<Option<Vec<Cue>>> {
-    let Some(tables) = top.tables("script")? else { return Ok(None) };
-    if tables.len() > MAX_CUES {
-        return Err(
-            top.problem("script", format!("it has more than the limit of {MAX_CUES} entries"))
-        );
-    }
-    tables.iter().map(cue).collect::<Result<_>>().map(Some)
-}
-
-fn cue(table: &Table) -> Result<Cue> {
-    let at = table.within("at", 0.0..=A_YEAR)?.unwrap_or(0.0);
-    let weight = table.within("weight", -1000.0..=1000.0)?.unwrap_or(1.0);
-    let seconds = table.within("seconds", 0.0..=A_YEAR)?;
-    let (drop, stroke) = (table.get::<[f32; 2]>("drop")?, table.get::<Vec<[f32; 2]>>("stroke")?);
-    let is_far = |position: &&[f32; 2]| position.iter().any(|at| at.abs() > FURTHEST_POSITION);
-    if let Some([x, y]) = drop.iter().chain(stroke.iter().flatten()).find(is_far) {
-        let why = format!(
-            "[{x}, {y}] is far off the surface; a position is not in pixels, but runs from [0, 0] at the top left to [1, 1]"
-        );
-        return Err(table.problem(if drop.is_some() { "drop" } else { "stroke" }, why));
-    }
-    match (drop, stroke) {
-        (Some(_), None) if seconds.is_some() => {
-            Err(table.problem("seconds", "only a stroke takes time"))
-        }
-        (Some(position), None) => Ok(Cue::drop(at, position, weight)),
-        (None, Some(path)) if !path.is_empty() => {
-            Ok(Cue::stroke(at, path, seconds.unwrap_or(1.0), weight))
-        }
-        _ => Err(table
-            .problem("drop", "each entry needs either `drop = [x, y]` or `stroke = [[x, y], …]`")),
-    }
-}
-
-fn color(text: &str) -> Result<[u8; 3], String> {
-    let color = egui::Color32::from_hex(text).map_err(|_| "write a colour like \"#102030\"")?;
-    Ok([color.r(), color.g(), color.b()])
-}
-
-fn address(text: &str) -> Result<SocketAddr, String> {
-    let port = text.trim_start_matches("localhost").trim_start_matches(':').parse::<u16>();
-    let address = port.map(|port| (Ipv4Addr::LOCALHOST, port).into()).or_else(|_| text.parse());
-    address.map_err(|_| "write a port like 3333, or an address like \"0.0.0.0:3333\"".to_owned())
-}
-
-/// Parses `1920x1080`.
-pub fn parse_size(text: &str) -> Result<Size, String> {
-    let side = |side: &str| side.trim().parse::<u32>().ok();
-    let size = text
-        .split_once(['x', 'X', '×', '*'])
-        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    check_size(size.ok_or("write a size like 1920x1080")?)
-}
-
-/// Holds a window or an output to its limits.
-pub fn check_size(size @ [width, height]: Size) -> Result<Size, String> {
-    if size.iter().all(|side| (1..=32_767).contains(side)) && width * height <= 80_000_000 {
-        return Ok(size);
-    }
-    Err(format!(
-        "{width}x{height} is out of range; the limit is from 1 to 32767 pixels a side, and 80 million in all"
-    ))
+fn fit<'de, D: Deserializer<'de>>(value: D) -> Result<Fit, D::Error> {
+    one_of(value, &[("cover", Fit::Cover), ("contain", Fit::Contain), ("stretch", Fit::Stretch)])
 }

@@ -1,9 +1,22 @@
 //! The Unity original's `customConfig.ini`, of which only the window size is ours.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail};
 use ini::{Ini, ParseOption};
 
-use super::config::check_size;
+use super::fields::check_size;
+
+/// By its contents more than its name: no TOML config has such a key.
+pub fn is_ini(path: &Path, text: &str) -> bool {
+    let is_size = |line: &str| {
+        ["PR_WIDTH", "PR_HEIGHT"]
+            .iter()
+            .any(|key| line.trim_start().to_uppercase().starts_with(key))
+    };
+    let is_named_ini = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ini"));
+    text.lines().any(is_size) || (is_named_ini && text.parse::<toml_edit::DocumentMut>().is_err())
+}
 
 /// The same config as TOML.
 pub fn to_toml(text: &str) -> Result<String> {

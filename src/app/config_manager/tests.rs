@@ -1,12 +1,20 @@
 use std::fs;
+use std::path::Path;
 
+use anyhow::Result;
+use oilwave::{Catalog, Shaders};
 use tempfile::TempDir;
 
-use super::config::KEYS;
+use super::error::known_keys;
+use super::file::BUILT_IN;
 use super::*;
 
 fn catalog() -> Catalog {
     Catalog::new(&Shaders::built_in()).unwrap()
+}
+
+fn text_of(manager: &ConfigManager) -> String {
+    fs::read_to_string(manager.path().unwrap()).unwrap()
 }
 
 fn open(
@@ -17,17 +25,16 @@ fn open(
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), bytes).unwrap();
     let set = set.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
-    let manager = ConfigManager::new(&Options {
-        config: Some(folder.path().join(name)),
-        set,
-        ..Options::default()
-    });
+    let manager = ConfigManager::new(
+        &[],
+        &Options { config: Some(folder.path().join(name)), set, ..Options::default() },
+    );
     (folder, manager)
 }
 
 fn read(bytes: impl AsRef<[u8]>, set: &[(&str, &str)]) -> Result<Config, String> {
     let (folder, manager) = open("c.toml", bytes, set);
-    let config = manager.and_then(|mut manager| manager.config(&catalog()));
+    let config = manager.and_then(|mut manager| manager.config(&catalog(), Misfits::Refuse));
     let prefix = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
     config.map_err(|error| format!("{error:#}").replace(&prefix, ""))
 }
@@ -45,35 +52,34 @@ fn the_shipped_configs_load_and_the_commented_defaults_are_the_defaults() {
         (read(uncommented.join("\n"), &[]).unwrap(), read("", &[]).unwrap());
     let catalog = catalog();
     for (values, parameters) in [
-        (&written.settings.show, &catalog.show_parameters),
-        (&written.settings.material("classic"), &catalog.algorithms[0].parameters),
+        (&written.show, catalog.show_parameters()),
+        (&written.algorithms["classic"], catalog.algorithm_parameters("classic")),
     ] {
         assert!(
             !values.is_empty()
                 && parameters.iter().all(|parameter| parameter.value(values) == parameter.default)
         );
     }
-    (written.settings.show, written.settings.algorithms, written.glsl) = Default::default();
+    (written.show, written.algorithms, written.glsl) = Default::default();
     assert_eq!(written, default);
 }
 
 #[test]
 fn the_manual_lists_every_key_and_parameter() {
     let page = include_str!("../../../docs/configuration.md");
-    let is_table = |key: &&&str| {
-        ["algorithms", "show"].contains(key) || KEYS.iter().any(|(table, _)| table == *key)
-    };
-    for (table, keys) in KEYS {
-        for key in keys.iter().filter(|key| !is_table(key)) {
-            let row = format!("| `{}` |", format!("{table}.{key}").trim_start_matches('.'));
-            assert!(page.contains(&row), "{row}");
+    for top in
+        known_keys(None).into_iter().filter(|key| !["algorithms", "show"].contains(&key.as_str()))
+    {
+        let keys: Vec<_> =
+            known_keys(Some(&top)).iter().map(|key| format!("{top}.{key}")).collect();
+        for key in if keys.is_empty() { vec![top] } else { keys } {
+            assert!(page.contains(&format!("| `{key}` |")), "{key}");
         }
     }
     let catalog = catalog();
-    let tables =
-        catalog.algorithms.iter().map(|algorithm| (algorithm.name.as_str(), &algorithm.parameters));
-    for (table, parameters) in tables.chain([("show", &catalog.show_parameters)]) {
-        for crate::Parameter { name, default, range, .. } in parameters {
+    let tables = catalog.algorithms().map(|name| (name, catalog.algorithm_parameters(name)));
+    for (table, parameters) in tables.chain([("show", catalog.show_parameters())]) {
+        for oilwave::Parameter { name, default, range, .. } in parameters {
             let row =
                 format!("{table}.{name}` | {default} | {} to {} |", range.start(), range.end());
             assert!(page.contains(&row), "{row}");
@@ -115,21 +121,32 @@ fn a_fault_names_its_line_and_what_would_work() {
             "[show]\n\ndistortion = 2",
             "c.toml:3: `show.distortion` is 2, out of range; it must be from 0 to 1",
         ),
-        (
-            "resolution.cells = -5",
-            "c.toml:1: `resolution.cells` is -5, out of range; it must be from 8 to 4096",
-        ),
+        ("resolution.cells = -5", "c.toml:1: `resolution.cells` is -5, out of range"),
         (
             "[[scenes]]\nsource = 'a'\n[[scenes]]\nsource = 'b'\nalgorithm = 'tyo'",
             "c.toml:5: `tyo` is not an algorithm",
         ),
-        ("\n[[scenes]]\nfit = 'cover'", "c.toml:2: `scenes.0.source`: every scene needs one"),
+        ("\n[[scenes]]\nfit = 'cover'", "c.toml:2: `scenes.0.source`: every entry needs one"),
         ("script = [\n{drop = [1]}]", "c.toml:2: `script.0.drop`: it must be 2 values in brackets"),
-        ("speed = nan", "c.toml:1: `speed`: it must be a finite number"),
+        ("speed = nan", "c.toml:1: `speed` is NaN, out of range"),
         ("\nspeed = 1,5", "c.toml:2: this number has a comma in it; write decimals with a point"),
         (
             "[[script]]\ndrop = [0,3, 0,4]",
             "c.toml:2: `script.0.drop`: it must be 2 values in brackets, each a finite number; write decimals with a point",
+        ),
+        ("[[rain]]\nrate = 1", "c.toml:1: `rain`: it must be a table: [rain] above its keys"),
+        (
+            "[scenes]\nsource = 'a'",
+            "c.toml:1: `scenes`: it must be a list: [[scenes]] above each entry",
+        ),
+        ("rate = 1", "c.toml:1: `rate` is not a config key; it belongs under [rain]"),
+        (
+            "[[scenes]]\nsorce = 'a'",
+            "c.toml:2: `sorce` is not a key of [scenes]; did you mean `source`?",
+        ),
+        (
+            "window.span = 'yes'",
+            "c.toml:1: `window.span`: it must be true or false, with no quotes",
         ),
         (r#"glsl = "C:\Users\me""#, "c.toml:1: a backslash in double quotes"),
         (r#"glsl = "C:\new""#, "c.toml:1: `glsl`: a backslash in double quotes"),
@@ -145,7 +162,7 @@ fn a_fault_names_its_line_and_what_would_work() {
     assert!(
         read("", &[("speed", "1,5")])
             .unwrap_err()
-            .starts_with("--set speed: `speed`: it must be a finite number; write decimals")
+            .starts_with("--set speed: `speed`: it must be a number; write decimals")
     );
     assert!(read("speed = 1", &[("speed.x", "1")]).unwrap_err().starts_with("--set speed.x: "));
     assert!(
@@ -164,12 +181,12 @@ fn set_wins_over_the_file_and_its_paths_are_the_shells() {
     )
     .unwrap();
     assert_eq!(
-        config.settings.material("toy"),
+        config.settings().material("toy"),
         [("atten".to_owned(), 0.95), ("reach".to_owned(), 0.5)].into()
     );
     let paths: Vec<_> = config.scenes[0].paths().collect();
     assert!(paths[0].is_absolute() && paths[1] == Path::new("m.png"));
-    assert_eq!(config.tuio.unwrap().listen.to_string(), "127.0.0.1:3333");
+    assert_eq!(config.tuio.listen.unwrap().to_string(), "127.0.0.1:3333");
 }
 
 const INI: &[u8] = b"[SCENES]\r\nSCENE1=\xbd\xf5\\x&a.jpg\r\nstray line\r\n[SET]\r\n; PR_WIDTH=800\r\nsR_WIDTH=1\r\nsR_WIDTH=2\r\nPR_WIDTH=1600\r\npr_height = 900 ; px\r\n";
@@ -179,11 +196,14 @@ fn a_unity_ini_gives_the_window_size_and_is_never_rewritten() {
     for name in ["customConfig.ini", "customConfig.txt"] {
         let (folder, manager) = open(name, INI, &[]);
         let mut manager = manager.unwrap();
-        manager.tweak("speed", 2.0);
-        assert_eq!(manager.save().unwrap(), folder.path().join(format!("{name}.toml")));
+        manager.layers.set(Key::parse("speed"), 2.0.into());
+        assert_eq!(
+            manager.save(&SceneConfig::default()).unwrap(),
+            folder.path().join(format!("{name}.toml"))
+        );
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), INI);
-        let config = manager.config(&catalog()).unwrap();
-        assert_eq!((config.window.size, config.settings.speed), (Some([1600, 900]), 2.0));
+        let config = manager.config(&catalog(), Misfits::Refuse).unwrap();
+        assert_eq!((config.window.size, config.speed), (Some([1600, 900]), 2.0));
     }
 }
 
@@ -193,11 +213,11 @@ fn saving_keeps_comments_order_line_ends_and_edits_made_meanwhile() {
         "\u{feff}# top\r\nspeed = 1.0   # why\r\n\r\n[show]\r\n# about light\r\nlight = 1\r\n";
     let (folder, manager) = open("c.toml", text, &[]);
     let (mut manager, path) = (manager.unwrap(), folder.path().join("c.toml"));
-    manager.tweak("speed", 0.5);
-    manager.tweak("algorithms.toy.atten", 0.9);
+    manager.layers.set(Key::parse("speed"), 0.5.into());
+    manager.layers.set(Key::parse("algorithms.toy.atten"), 0.9.into());
     let edited = text.replace("light = 1", "light = 2");
     fs::write(&path, &edited).unwrap();
-    manager.save().unwrap();
+    manager.save(&SceneConfig::default()).unwrap();
     assert_eq!(
         fs::read_to_string(&path).unwrap(),
         edited.replace("1.0", "0.5") + "\r\n[algorithms.toy]\r\natten = 0.9\r\n"
@@ -205,7 +225,7 @@ fn saving_keeps_comments_order_line_ends_and_edits_made_meanwhile() {
 
     for unsaveable in [&b"speed = "[..], b"# \xe9\n"] {
         fs::write(&path, unsaveable).unwrap();
-        assert!(manager.save().is_err());
+        assert!(manager.save(&SceneConfig::default()).is_err());
         assert_eq!(fs::read(&path).unwrap(), unsaveable);
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
@@ -215,20 +235,21 @@ fn saving_keeps_comments_order_line_ends_and_edits_made_meanwhile() {
 fn an_edit_in_the_file_wins_over_a_tweak_of_that_key_alone() {
     let (folder, manager) = open("c.toml", "speed = 1", &[]);
     let mut manager = manager.unwrap();
-    manager.tweak("speed", 2.0);
-    manager.tweak("algorithm", "toy");
+    manager.layers.set(Key::parse("speed"), 2.0.into());
+    manager.layers.set(Key::parse("algorithm"), "toy".into());
     fs::write(folder.path().join("c.toml"), "speed = 3").unwrap();
-    let settings = manager.reread().unwrap().config(&catalog()).unwrap().settings;
+    let settings = manager.reread().unwrap().config(&catalog(), Misfits::Refuse).unwrap();
     assert_eq!((settings.speed, settings.algorithm.as_str()), (3.0, "toy"));
 }
 
 #[test]
 fn a_new_table_goes_below_the_shipped_configs_comments() {
-    let (_folder, manager) = open("c.toml", BUILT_IN, &[]);
+    let shipped = BUILT_IN.replace("../glsl", ".");
+    let (_folder, manager) = open("c.toml", &shipped, &[]);
     let mut manager = manager.unwrap();
-    manager.tweak("algorithms.toy.atten", 0.9);
-    manager.save().unwrap();
-    assert_eq!(manager.text(), format!("{BUILT_IN}\n[algorithms.toy]\natten = 0.9\n"));
+    manager.layers.set(Key::parse("algorithms.toy.atten"), 0.9.into());
+    manager.save(&SceneConfig::default()).unwrap();
+    assert_eq!(text_of(&manager), format!("{shipped}\n[algorithms.toy]\natten = 0.9\n"));
 }
 
 #[test]
@@ -236,12 +257,49 @@ fn saving_writes_an_algorithm_only_if_the_user_chose_it() {
     let text = "algorithm = \"classic\"\n[[scenes]]\nsource = 'a'\nalgorithm = \"toy\"\n";
     let (_folder, manager) = open("c.toml", text, &[]);
     let mut manager = manager.unwrap();
-    manager.use_scenes_algorithm("toy");
+    let scene = manager.config(&catalog(), Misfits::Refuse).unwrap().scenes.remove(0);
+    manager.layers.enter_scene(&scene, true);
     for (chosen, expected) in [(None, "toy"), (Some("water"), "water")] {
-        chosen.inspect(|&name| manager.tweak("algorithm", name));
-        manager.give_algorithm_to_scene(0);
-        manager.save().unwrap();
-        assert_eq!(manager.text(), text.replace("toy", expected));
-        assert_eq!(manager.config(&catalog()).unwrap().settings.algorithm, expected);
+        chosen.inspect(|&name| manager.layers.set(Key::parse("algorithm"), name.into()));
+        manager.save(&scene).unwrap();
+        assert_eq!(text_of(&manager), text.replace("toy", expected));
+        assert_eq!(manager.config(&catalog(), Misfits::Refuse).unwrap().algorithm, expected);
     }
+}
+
+#[test]
+fn a_saved_value_stays_though_the_command_line_set_its_whole_table() {
+    let (_folder, manager) = open("c.toml", "", &[("rain", "{rate=5}")]);
+    let mut manager = manager.unwrap();
+    manager.layers.set(Key::parse("rain.rate"), 9.into());
+    manager.save(&SceneConfig::default()).unwrap();
+    assert_eq!(
+        manager.reread().unwrap().config(&catalog(), Misfits::Refuse).unwrap().rain.rate,
+        9.0
+    );
+}
+
+#[test]
+fn what_is_saved_loads_by_itself_whatever_the_algorithm_is_called() {
+    let shaders = tempfile::tempdir().unwrap();
+    fs::create_dir(shaders.path().join("algorithms")).unwrap();
+    fs::write(
+        shaders.path().join("algorithms/jelly.v2.glsl"),
+        "float spread(float h, float p) { return h; }",
+    )
+    .unwrap();
+    let (_folder, manager) = open("c.toml", "", &[("glsl", shaders.path().to_str().unwrap())]);
+    let mut manager = manager.unwrap();
+    manager.layers.set(Key::new(&["algorithms", "jelly.v2", "radius"]), 0.1.into());
+    let config = Some(manager.save(&SceneConfig::default()).unwrap());
+    let mut alone = ConfigManager::new(&[], &Options { config, ..Options::default() }).unwrap();
+    let catalog = Catalog::new(&alone.shaders().unwrap()).unwrap();
+    assert_eq!(
+        alone.config(&catalog, Misfits::Refuse).unwrap().algorithms["jelly.v2"]["radius"],
+        0.1
+    );
+
+    let saved = text_of(&manager);
+    manager.layers.set(Key::new(&["speed"]), 99.into());
+    assert!(manager.save(&SceneConfig::default()).is_err() && text_of(&manager) == saved);
 }

@@ -1,9 +1,11 @@
-//! What makes ripples besides the mouse and fingers: scripts, rain and TUIO.
+//! What makes ripples: pointers, scripts, rain and TUIO, behind one trait.
 
+mod inputs;
+mod pointers;
 mod rain;
 mod script;
+mod source;
 mod tuio;
 
-pub use rain::{Rain, RainConfig};
-pub use script::{Cue, Script};
-pub use tuio::{Tuio, TuioConfig};
+pub use inputs::Inputs;
+pub use source::WindowArea;

@@ -1,126 +1,134 @@
 //! Scripts: drops and strokes at set times.
 
-use crate::clock::Step;
-use crate::effect_input::{EffectInput, Position, Splash, lerp};
+use anyhow::Result;
+use oilwave::{EffectInput, Position, Splash, Step};
 
-/// Steps end at sums of 1/60, which fall a hair to either side of a time like 0.5.
-const HAIR: f64 = 1e-7;
+use super::source::{Feed, InputSource};
+use crate::app::config_manager::{Config, Cue};
+
+/// Steps end at sums of 1/60, which fall just to either side of a time like 0.5.
+const EPSILON: f64 = 1e-7;
 const DEMO_SECONDS: f64 = 4.0;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cue {
-    at: f64,
-    /// Never empty.
-    path: Vec<Position>,
-    /// How long the pointer is held; `None` for a drop.
-    seconds: Option<f64>,
-    weight: f32,
-}
-
-impl Cue {
-    pub fn drop(at: f64, position: Position, weight: f32) -> Self {
-        Self { at, path: vec![position], seconds: None, weight }
-    }
-
-    pub fn stroke(at: f64, path: Vec<Position>, seconds: f64, weight: f32) -> Self {
-        Self { at, path, seconds: Some(seconds), weight }
-    }
-}
 
 /// A stroke that has begun.
 struct Stroke {
-    cue: usize,
-    seconds: f64,
-    /// How far along the path each of its points lies.
-    distances: Vec<f32>,
+    path: Vec<Position>,
+    /// When the pointer passes each point of the path.
+    times: Vec<f64>,
+    end: f64,
+    weight: f32,
 }
 
 impl Stroke {
+    /// At an even speed.
+    fn new(cue: &Cue, input: &EffectInput) -> Self {
+        let (path, seconds) = (cue.stroke.clone(), cue.seconds.unwrap_or(1.0));
+        let mut distances = vec![0.0];
+        for pair in path.windows(2) {
+            distances
+                .push(distances[distances.len() - 1] + f64::from(input.distance(pair[0], pair[1])));
+        }
+        let pace = seconds.max(EPSILON) / distances[distances.len() - 1].max(EPSILON);
+        let times = distances.iter().map(|distance| cue.at + distance * pace).collect();
+        Self { path, times, end: cue.at + seconds, weight: cue.weight as f32 }
+    }
+
     /// The index of the first point ahead of the pointer at `time`, and where the pointer is.
-    fn place(&self, cue: &Cue, time: f64) -> (usize, Position) {
-        let share = ((time - cue.at) / self.seconds.max(HAIR)).clamp(0.0, 1.0);
-        let distance = share as f32 * self.distances[self.distances.len() - 1];
-        let next = self.distances.partition_point(|&passed| passed <= distance).max(1);
-        let Some(&end) = self.distances.get(next) else { return (next, cue.path[next - 1]) };
-        let start = self.distances[next - 1];
-        (next, lerp(cue.path[next - 1], cue.path[next], (distance - start) / (end - start)))
+    fn place(&self, time: f64) -> (usize, Position) {
+        let time = time.max(self.times[0]);
+        let next = self.times.partition_point(|&passed| passed <= time);
+        let (from, start) = (self.path[next - 1], self.times[next - 1]);
+        let Some(to) = self.path.get(next) else { return (next, from) };
+        let share = ((time - start) / (self.times[next] - start)) as f32;
+        (next, [0, 1].map(|i| from[i] + (to[i] - from[i]) * share))
     }
 }
 
 #[derive(Default)]
 pub struct Script {
+    /// It plays the demo if the config has neither a script nor rain.
+    has_demo: bool,
     /// In order of time.
     cues: Vec<Cue>,
     /// It starts again after this many seconds.
     period: Option<f64>,
+    /// The weight with which a stroke begins.
+    splash: f32,
     /// When it began; `None` until the first step.
     origin: Option<f64>,
     next: usize,
     strokes: Vec<Stroke>,
-    piece: Vec<Position>,
 }
 
 impl Script {
-    pub fn new(mut cues: Vec<Cue>) -> Self {
+    pub fn or_demo() -> Self {
+        Self { has_demo: true, ..Self::default() }
+    }
+}
+
+/// A few drops and a swirl.
+fn demo() -> Vec<Cue> {
+    let drop = |at, position, weight| Cue { at, drop: Some(position), weight, ..Cue::default() };
+    let swirl = (0..=32).map(|point| {
+        let along = point as f32 / 32.0;
+        [0.1 + 0.8 * along, 0.66 + 0.13 * (along * 7.0 + 0.6).sin()]
+    });
+    vec![
+        drop(0.0, [0.5, 0.45], 1.0),
+        drop(0.9, [0.24, 0.3], 1.0),
+        Cue { at: 1.2, stroke: swirl.collect(), seconds: Some(1.9), ..Cue::default() },
+        drop(1.8, [0.76, 0.28], 1.0),
+        drop(2.4, [0.47, 0.24], 0.8),
+        drop(3.3, [0.16, 0.5], 0.8),
+    ]
+}
+
+impl InputSource for Script {
+    fn configure(&mut self, config: &Config, _: &mut Feed) -> Result<()> {
+        let is_demo = self.has_demo && config.script.is_none() && config.rain.rate == 0.0;
+        let mut cues = if is_demo { demo() } else { config.script.clone().unwrap_or_default() };
         cues.sort_by(|a, b| a.at.total_cmp(&b.at));
-        Self { cues, ..Self::default() }
+        if cues != self.cues {
+            self.rewind();
+        }
+        (self.cues, self.period, self.splash) =
+            (cues, is_demo.then_some(DEMO_SECONDS), config.input.splash);
+        Ok(())
     }
 
-    /// A few drops and a swirl, over and over.
-    pub fn demo() -> Self {
-        let swirl = (0..=32).map(|point| {
-            let along = point as f32 / 32.0;
-            [0.1 + 0.8 * along, 0.66 + 0.13 * (along * 7.0 + 0.6).sin()]
-        });
-        let cues = vec![
-            Cue::drop(0.0, [0.5, 0.45], 1.0),
-            Cue::drop(0.9, [0.24, 0.3], 1.0),
-            Cue::stroke(1.2, swirl.collect(), 1.9, 1.0),
-            Cue::drop(1.8, [0.76, 0.28], 1.0),
-            Cue::drop(2.4, [0.47, 0.24], 0.8),
-            Cue::drop(3.3, [0.16, 0.5], 0.8),
-        ];
-        Self { period: Some(DEMO_SECONDS), ..Self::new(cues) }
-    }
-
-    /// Starts again with the next step.
-    pub fn rewind(&mut self) {
-        (self.origin, self.next) = (None, 0);
-        self.strokes.clear();
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.period.is_none() && self.next == self.cues.len() && self.strokes.is_empty()
-    }
-
-    pub fn feed(&mut self, step: Step, input: &mut EffectInput) {
-        if self
-            .origin
-            .zip(self.period)
-            .is_some_and(|(origin, period)| step.start + HAIR >= origin + period)
-        {
+    fn step(&mut self, step: Step, Feed { input, .. }: &mut Feed) {
+        let has_passed = |(origin, period): (f64, f64)| step.start + EPSILON >= origin + period;
+        if self.origin.zip(self.period).is_some_and(has_passed) {
             self.rewind();
         }
         let origin = *self.origin.get_or_insert(step.start);
         let (start, end) = (step.start - origin, step.end - origin);
 
-        while let Some(cue) = self.cues.get(self.next).filter(|cue| cue.at + HAIR < end) {
-            let mut weight = cue.weight;
-            if let Some(seconds) = cue.seconds {
-                let distances = input.brush.distances(&cue.path).collect();
-                self.strokes.push(Stroke { cue: self.next, seconds, distances });
-                weight *= input.brush.splash;
+        while let Some(cue) = self.cues.get(self.next).filter(|cue| cue.at + EPSILON < end) {
+            let weight = cue.weight as f32;
+            if let Some(position) = cue.drop {
+                input.push_drop(Splash { weight, ..position.into() });
+            } else {
+                input.push_drop(Splash { weight: weight * self.splash, ..cue.stroke[0].into() });
+                self.strokes.push(Stroke::new(cue, input));
             }
-            input.push_drop(Splash { weight, ..cue.path[0].into() });
             self.next += 1;
         }
         self.strokes.retain(|stroke| {
-            let cue = &self.cues[stroke.cue];
-            let ((first, from), (last, to)) = (stroke.place(cue, start), stroke.place(cue, end));
-            self.piece.clear();
-            self.piece.extend([&[from], &cue.path[first..last], &[to]].into_iter().flatten());
-            input.push_path(&self.piece, cue.weight);
-            end + HAIR < cue.at + stroke.seconds
+            let ((first, from), (last, to)) = (stroke.place(start), stroke.place(end));
+            input.push_path(&[&[from], &stroke.path[first..last], &[to]].concat(), stroke.weight);
+            end + EPSILON < stroke.end
         });
+    }
+
+    fn rewind(&mut self) {
+        (self.origin, self.next) = (None, 0);
+        self.strokes.clear();
+    }
+
+    fn next_push(&self, _: f64) -> Option<f64> {
+        let is_over =
+            self.period.is_none() && self.next == self.cues.len() && self.strokes.is_empty();
+        (!is_over).then_some(0.0)
     }
 }

@@ -5,25 +5,13 @@ use std::process::{ChildStdin, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use oilwave::internal::Size;
 use tempfile::TempDir;
 
-use super::check_interrupt;
+use super::interrupt::check_interrupt;
 use super::output::Container;
+use super::sound::{Sound, add_sound, opus};
 use crate::app::ffmpeg::{self, Process, SCALE_FLAGS, words};
-use crate::app::scene::VideoFacts;
-use crate::rect::Size;
-
-const SAMPLE_RATE: u32 = 48_000;
-/// Seconds: too short to hear as a fade.
-const SEAM_FADE: f64 = 0.01;
-
-/// The sound of the scene, from `start` seconds on.
-pub struct Sound {
-    pub video: VideoFacts,
-    pub start: f64,
-    /// The clip's end runs into its start.
-    pub loops: bool,
-}
 
 pub struct Clip {
     pub size: Size,
@@ -34,9 +22,11 @@ pub struct Clip {
 
 pub struct Encoder {
     process: Process,
-    /// A GIF's one palette needs every frame first. They wait on disk, where ffmpeg alone would
-    /// hold them all in memory. This is that folder, and where the GIF goes.
-    gif: Option<(TempDir, PathBuf)>,
+    /// For the sound, or a GIF's frames. Its one palette needs them all first, and ffmpeg alone
+    /// would hold them in memory.
+    scratch: TempDir,
+    /// Where the GIF goes.
+    gif: Option<PathBuf>,
 }
 
 impl Encoder {
@@ -48,18 +38,22 @@ impl Encoder {
             "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {} -i pipe:0",
             clip.fps
         )));
-        let mut gif = None;
+        let scratch = tempfile::tempdir_in(path.parent().context("the output has no folder")?)?;
+        if let Some(sound) = clip.sound.as_ref().filter(|_| container != Container::Gif) {
+            add_sound(&mut command, sound, clip.frames, clip.fps, &scratch.path().join("sound"))?;
+            command.args(words(if container == Container::Webm {
+                opus()
+            } else {
+                "-c:a aac -b:a 192k"
+            }));
+        }
         match container {
             Container::Gif => {
-                let folder =
-                    tempfile::tempdir_in(path.parent().context("the output has no folder")?)?;
                 command
                     .args(words("-c:v ffvhuff -pix_fmt rgb24 -f nut"))
-                    .arg(ffmpeg::file(&folder.path().join("frames")));
-                gif = Some((folder, path.to_owned()));
+                    .arg(ffmpeg::file(&scratch.path().join("frames")));
             }
             Container::Mp4 => {
-                add_sound(&mut command, clip, || "-c:a aac -b:a 192k");
                 // H.264 as browsers play it has no odd sizes, so the last row or column is repeated.
                 let (right, bottom) = (width % 2, height % 2);
                 let pad = format!(
@@ -71,7 +65,6 @@ impl Encoder {
                     .arg(ffmpeg::file(path));
             }
             Container::Webm => {
-                add_sound(&mut command, clip, opus);
                 add_color(&mut command, "");
                 command
                     .args(words("-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"))
@@ -80,14 +73,15 @@ impl Encoder {
         }
         let mut process = Process::start(command.stdin(Stdio::piped()))?;
         let pipe = process.child.stdin.take().context("no pipe")?;
-        Ok((Self { process, gif }, pipe))
+        let gif = (container == Container::Gif).then(|| path.to_owned());
+        Ok((Self { process, scratch, gif }, pipe))
     }
 
     /// Waits for the file, once the pipe is closed.
     pub fn finish(mut self) -> Result<()> {
         wait(&mut self.process)?;
-        let Some((folder, path)) = &self.gif else { return Ok(()) };
-        let [frames, palette] = ["frames", "palette"].map(|name| folder.path().join(name));
+        let Some(path) = &self.gif else { return Ok(()) };
+        let [frames, palette] = ["frames", "palette"].map(|name| self.scratch.path().join(name));
         let mut command = ffmpeg::command("ffmpeg");
         command
             .args(ffmpeg::input(&frames))
@@ -104,44 +98,6 @@ impl Encoder {
             .args(words("-lavfi paletteuse=dither=bayer:bayer_scale=4 -loop 0 -f gif"))
             .arg(ffmpeg::file(path));
         wait(&mut Process::start(&mut command)?)
-    }
-}
-
-fn add_sound(command: &mut Command, clip: &Clip, codec: impl Fn() -> &'static str) {
-    let Some(Sound { video, start, loops }) = &clip.sound else { return };
-    let Some(delay) = video.sound_delay else { return };
-    let seconds = clip.frames as f64 / clip.fps;
-    let repeats = video.repeats_in(start + seconds, clip.fps);
-    // Sound that stops or starts in the middle of a wave clicks, so it is faded at every seam.
-    let fade_in = format!("afade=d={SEAM_FADE},");
-    let only_if =
-        |is_wanted: bool, filters: String| if is_wanted { filters } else { String::new() };
-    let own_start = only_if(repeats, fade_in.clone());
-    let own_end =
-        only_if(repeats || *loops, format!("areverse,asetpts=N/SR/TB,{fade_in}areverse,"));
-    let clip_ends = format!("{fade_in}afade=out:st={:.6}:d={SEAM_FADE},", seconds - SEAM_FADE);
-    let clip_ends = only_if(*loops && seconds > SEAM_FADE, clip_ends);
-    // One round of sound is made to start and end with the picture, or they would drift apart.
-    let round = if repeats { video.seconds } else { video.seconds.min(start + seconds) };
-    let samples = (round * f64::from(SAMPLE_RATE)).round();
-    let repeat = only_if(repeats, format!("atrim=end_sample={samples},aloop=-1:{samples},"));
-    let filters = format!(
-        "asetpts=PTS-STARTPTS,{own_start}asetpts=PTS+({delay:.6})/TB,\
-         aresample={SAMPLE_RATE}:async=1:first_pts=0,atrim=end_sample={samples},{own_start}{own_end}\
-         apad,{repeat}asetpts=N/SR/TB,atrim={start:.6}:duration={seconds:.6},asetpts=N/SR/TB,{clip_ends}\
-         aformat=channel_layouts=7.1|5.1|stereo|mono"
-    );
-    command.args(ffmpeg::input(&video.path));
-    command.args(words(&format!("-map 0:v -map 1:a:0 -af {filters} {}", codec())));
-}
-
-/// ffmpeg's own Opus encoder is the poorer one, but not every build has the library.
-fn opus() -> &'static str {
-    let listed = ffmpeg::output(ffmpeg::command("ffmpeg").arg("-encoders"));
-    if listed.is_ok_and(|(list, _)| !String::from_utf8_lossy(&list).contains("libopus")) {
-        "-c:a opus -strict experimental -b:a 160k"
-    } else {
-        "-c:a libopus -b:a 160k"
     }
 }
 

@@ -7,8 +7,9 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 
 use anyhow::{Context, Result};
+use oilwave::Settings;
 
-use super::check_interrupt;
+use super::interrupt::check_interrupt;
 use crate::app::offline::Offline;
 
 const OVERLAP_SECONDS: f64 = 0.5;
@@ -30,8 +31,8 @@ pub fn length_from(seconds: f64, fps: f64) -> f64 {
 
 /// The speed nearest to `speed` at which `seconds` are a whole number of steps.
 pub fn whole_step_speed(speed: f64, seconds: f64) -> f64 {
-    let steps_at_one = seconds * crate::clock::STEPS_PER_SECOND;
-    (speed * steps_at_one).round().min((crate::Settings::SPEED.end() * steps_at_one).floor())
+    let steps_at_one = seconds * Settings::STEPS_PER_SECOND;
+    (speed * steps_at_one).round().min((Settings::SPEED.end() * steps_at_one).floor())
         / steps_at_one
 }
 
@@ -70,9 +71,8 @@ impl Loop {
 
 /// Runs the water up to the start of a loop of `frames`.
 pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Result<Loop> {
-    let steps = frames as f64 / fps
-        * crate::clock::STEPS_PER_SECOND
-        * offline.water.effect.settings().speed;
+    let steps =
+        frames as f64 / fps * Settings::STEPS_PER_SECOND * offline.water.effect.settings().speed;
     let (mut before, mut repeats) = (Vec::new(), false);
     for _ in 0..(MOST_STEPS / steps.max(1.0)).ceil().max(2.0) as u32 {
         run_water(offline, frames, fps)?;
@@ -106,7 +106,7 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
 
 /// Runs the first `frames` of a round, unseen and with the scene held.
 fn run_water(offline: &mut Offline, frames: u64, fps: f64) -> Result<()> {
-    offline.water.rewind_input();
+    offline.water.inputs.rewind();
     (0..frames).try_for_each(|_| {
         check_interrupt()?;
         offline.water.advance_water(offline.size(), 1.0 / fps)

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, RgbImage};
+use oilwave::internal::Size;
 
 use super::staging::Staging;
-use crate::rect::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Container {

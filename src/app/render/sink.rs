@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::check_interrupt;
 use super::encoder::{Clip, Encoder};
+use super::interrupt::check_interrupt;
 use super::output::{Kind, Output, encode_picture};
 use crate::app::scene::flip_rows;
 

@@ -2,25 +2,22 @@
 
 use anyhow::Result;
 use image::RgbaImage;
+use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size};
+use oilwave::{Mask, Position, Shaders};
 
-use super::fit::{Fit, fit_picture};
-use super::live::Live;
-use super::load::{Loaded, Ready};
+use super::fit::{fit_picture, placement};
+use super::live::{Live, SceneTime};
+use super::load::{LoadedScene, Prepared};
 use super::video::Video;
-use crate::effect::Mask;
-use crate::effect_input::Position;
-use crate::gl::{Format, Program, RenderTexture, Scope, Uniform, Unit};
-use crate::rect::{Rect, Size};
-use crate::shader::{Pass, Shaders};
+use crate::app::config_manager::Fit;
 
-/// The moment for which a scene is drawn.
-#[derive(Clone, Copy, Default)]
-pub struct SceneTime {
-    pub now: f64,
-    pub elapsed: f64,
-    /// Frames so far, this one included.
-    pub frames: u64,
-    pub pointer: Option<Position>,
+/// How a scene takes the place of the one before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Transition {
+    /// It is the same scene, edited, and its time runs on.
+    Edit,
+    /// Over this many seconds.
+    Fade(f64),
 }
 
 pub struct ScenePrograms {
@@ -47,13 +44,18 @@ impl ScenePrograms {
     }
 }
 
+#[derive(Default)]
 enum Kind {
+    /// Until the first scene has loaded.
+    #[default]
+    Blank,
     Picture(RgbaImage),
     Live(Live),
     /// With its newest frame as decoded.
     Video(Box<Video>, RenderTexture),
 }
 
+#[derive(Default)]
 struct Scene {
     kind: Kind,
     fit: Fit,
@@ -66,18 +68,18 @@ struct Scene {
 }
 
 impl Scene {
-    fn new(gl: &Scope, programs: &ScenePrograms, loaded: Loaded) -> Result<Self> {
-        let Loaded { config, loading, ready, size, mask } = loaded;
+    fn new(gl: &Scope, programs: &ScenePrograms, loaded: LoadedScene) -> Result<Self> {
+        let LoadedScene { config, options, prepared, size, mask } = loaded;
         let mut fitted = None;
-        let kind = match ready {
-            Ready::Picture(picture, pixels) => {
-                RenderTexture::sized(&mut fitted, gl, loading.surface, Format::RGBA8)?
+        let kind = match prepared {
+            Prepared::Picture(picture, pixels) => {
+                RenderTexture::sized(&mut fitted, gl, options.surface, Format::RGBA8)?
                     .texture
                     .write(gl, &pixels);
                 Kind::Picture(picture)
             }
-            Ready::Live(source) => Kind::Live(Live::new(gl, &programs.shaders, source)?),
-            Ready::Video(video) => {
+            Prepared::Live(source) => Kind::Live(Live::new(gl, &programs.shaders, source)?),
+            Prepared::Video(video) => {
                 let texture = RenderTexture::new(gl, video.size(), Format::RGBA8)?;
                 Kind::Video(video, texture)
             }
@@ -85,7 +87,7 @@ impl Scene {
         Ok(Self {
             kind,
             fit: config.fit,
-            background: loading.background,
+            background: options.background,
             size,
             mask,
             fitted,
@@ -129,19 +131,19 @@ impl Scene {
                 fitted.texture.write(gl, video.take_picture());
             }
             Kind::Video(video, frame) if is_resized || video.has_new_picture() => {
-                let placement = self.fit.placement(video.size(), surface);
+                let placement = placement(self.fit, video.size(), surface);
                 frame.texture.write(gl, video.take_picture());
                 let is_shrunk = (0..2).any(|i| {
                     f64::from(video.size()[i]) > 2.0 * placement[i + 2] * f64::from(surface[i])
                 });
                 frame.texture.use_mipmaps(gl, is_shrunk);
-                programs.fit.set(gl, Uniform::Placement, placement.map(|value| value as f32));
+                programs.fit.set(gl, "placement", &placement.map(|value| value as f32));
                 programs.fit.set(
                     gl,
-                    Uniform::Background,
-                    self.background.map(|level| f32::from(level) / 255.0),
+                    "background",
+                    &self.background.map(|level| f32::from(level) / 255.0),
                 );
-                gl.bind(Unit::Scene, &frame.texture);
+                programs.fit.bind_samplers(gl, |_| Some(frame.binding()));
                 cover(gl, &programs.fit, fitted);
             }
             _ => {}
@@ -151,7 +153,7 @@ impl Scene {
 }
 
 fn cover(gl: &Scope, program: &Program, into: &RenderTexture) {
-    gl.aim(into);
+    into.bind_target(gl);
     gl.fill(program, [Rect::of(into.size())]);
 }
 
@@ -169,9 +171,8 @@ pub struct Backdrop {
 }
 
 impl Backdrop {
-    pub fn new(gl: &Scope, shaders: &Shaders, loaded: Loaded) -> Result<Self> {
-        let programs = ScenePrograms::new(gl, shaders, None)?;
-        Ok(Self { scene: Scene::new(gl, &programs, loaded)?, programs, fade: None })
+    pub fn new(programs: ScenePrograms) -> Self {
+        Self { scene: Scene::default(), programs, fade: None }
     }
 
     pub fn set_programs(&mut self, mut programs: ScenePrograms) {
@@ -181,14 +182,17 @@ impl Backdrop {
         self.programs = programs;
     }
 
-    /// Fades to `loaded` over `seconds`. With no fade it is an edit, and its time runs on.
-    pub fn show(&mut self, gl: &Scope, loaded: Loaded, seconds: f64) -> Result<()> {
+    pub fn show(&mut self, gl: &Scope, loaded: LoadedScene, transition: Transition) -> Result<()> {
         let scene = Scene::new(gl, &self.programs, loaded)?;
         let from = std::mem::replace(&mut self.scene, scene);
-        if seconds == 0.0 {
-            self.scene.time = from.time;
+        self.fade = None;
+        match transition {
+            Transition::Edit => self.scene.time = from.time,
+            Transition::Fade(0.0) => {}
+            Transition::Fade(seconds) => {
+                self.fade = Some(Fade { from, seconds, passed: 0.0, mixed: None })
+            }
         }
-        self.fade = (seconds > 0.0).then_some(Fade { from, seconds, passed: 0.0, mixed: None });
         Ok(())
     }
 
@@ -196,7 +200,7 @@ impl Backdrop {
     pub fn mask(&self, surface: Size) -> Result<Option<Mask>> {
         let Scene { mask, fit, size, .. } = &self.scene;
         let size = size.or(mask.as_ref().map(Mask::size)).unwrap_or(surface);
-        let placement = fit.placement(size, surface);
+        let placement = placement(*fit, size, surface);
         let has_bars = (0..2).any(|i| placement[i] * f64::from(surface[i]) >= 0.5);
         let mask = match mask {
             Some(mask) => mask.clone(),
@@ -220,7 +224,7 @@ impl Backdrop {
     pub fn is_still(&self) -> bool {
         !self.is_fading()
             && match &self.scene.kind {
-                Kind::Picture(_) => true,
+                Kind::Blank | Kind::Picture(_) => true,
                 Kind::Live(live) => !live.moves_by_itself(),
                 Kind::Video(..) => false,
             }
@@ -237,10 +241,11 @@ impl Backdrop {
         let Some(fade) = &mut self.fade else { return Ok(scene) };
         let from = fade.from.draw(gl, &self.programs, surface)?;
         let mixed = RenderTexture::sized(&mut fade.mixed, gl, surface, Format::RGBA8)?;
-        gl.bind(Unit::Surface, &from.texture);
-        gl.bind(Unit::Scene, &scene.texture);
-        self.programs.fade.set(gl, Uniform::Blend, [(fade.passed / fade.seconds) as f32]);
-        cover(gl, &self.programs.fade, mixed);
+        let program = &self.programs.fade;
+        program
+            .bind_samplers(gl, |name| Some(if name == "scene" { scene } else { from }.binding()));
+        program.set(gl, "blend", &[(fade.passed / fade.seconds) as f32]);
+        cover(gl, program, mixed);
         Ok(mixed)
     }
 }

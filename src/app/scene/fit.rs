@@ -4,29 +4,20 @@ use anyhow::Result;
 use fast_image_resize::images::{CroppedImageMut, Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use image::RgbaImage;
+use oilwave::internal::Size;
 
-use crate::rect::Size;
+use crate::app::config_manager::Fit;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Fit {
-    #[default]
-    Cover,
-    Contain,
-    Stretch,
-}
-
-impl Fit {
-    /// Where a picture of `size` lies on `surface`: x, y, width and height as fractions of it.
-    pub fn placement(self, size: Size, surface: Size) -> [f64; 4] {
-        let [across, down] = [0, 1].map(|i| f64::from(surface[i]) / f64::from(size[i]));
-        let scale = match self {
-            Self::Cover => across.max(down),
-            Self::Contain => across.min(down),
-            Self::Stretch => return [0.0, 0.0, 1.0, 1.0],
-        };
-        let (width, height) = (scale / across, scale / down);
-        [(1.0 - width) / 2.0, (1.0 - height) / 2.0, width, height]
-    }
+/// Where a picture of `size` lies on `surface`: x, y, width and height as fractions of it.
+pub fn placement(fit: Fit, size: Size, surface: Size) -> [f64; 4] {
+    let [across, down] = [0, 1].map(|i| f64::from(surface[i]) / f64::from(size[i]));
+    let scale = match fit {
+        Fit::Cover => across.max(down),
+        Fit::Contain => across.min(down),
+        Fit::Stretch => return [0.0, 0.0, 1.0, 1.0],
+    };
+    let (width, height) = (scale / across, scale / down);
+    [(1.0 - width) / 2.0, (1.0 - height) / 2.0, width, height]
 }
 
 /// `picture` as it lies on `surface`, in RGBA with the bottom row first.
@@ -37,7 +28,7 @@ pub fn fit_picture(
     surface: Size,
 ) -> Result<Vec<u8>> {
     let size: Size = picture.dimensions().into();
-    let placement = fit.placement(size, surface);
+    let placement = placement(fit, size, surface);
     // Along each axis, the part of the picture that shows and the part of the surface it takes.
     let [(crop_x, crop_width, x, width), (crop_y, crop_height, y, height)] = [0, 1].map(|i| {
         let (share, pixels) = (placement[i + 2], f64::from(size[i]));

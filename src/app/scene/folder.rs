@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::kind::{
     GLSL_EXTENSIONS, Kind, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
 };
-use super::{Location, SceneConfig};
+use crate::app::config_manager::{Location, SceneConfig};
 
 const UNFINISHED_EXTENSIONS: &str =
     "part partial filepart crdownload download opdownload !qb !ut tmp temp";
@@ -35,6 +35,10 @@ pub fn expand(scene: &SceneConfig) -> Result<Vec<SceneConfig>> {
         .into_iter()
         .map(|path| SceneConfig { source: Location::File(path), ..scene.clone() })
         .collect())
+}
+
+pub fn log_skipped(error: &anyhow::Error) {
+    log::warn!("{error:#}; skipping it");
 }
 
 fn is_scene(path: &Path) -> bool {

@@ -6,12 +6,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use image::ImageFormat;
-
-use crate::shader::read_text;
+use oilwave::internal::read_text;
 
 pub const GLSL_EXTENSIONS: &str = "glsl frag fs";
-pub const VIDEO_EXTENSIONS: &str =
-    "mp4 m4v mov webm mkv avi mpg mpeg ts mts m2ts vob ogv wmv asf flv 3gp 3g2 mxf dv y4m";
+pub const VIDEO_EXTENSIONS: &str = "mp4 m4v mov webm mkv avi mpg mpeg ts mts m2ts vob ogv wmv asf flv 3gp 3g2 mxf dv y4m mjpeg mjpg";
 /// Pictures that only ffmpeg reads.
 pub const RARE_PICTURE_EXTENSIONS: &str = "avif heic heif jxl jp2 tga exr psd dpx qoi ppm pgm";
 
@@ -30,6 +28,8 @@ impl Kind {
         ensure!(metadata.is_file(), "it is not a file");
         ensure!(metadata.len() > 0, "it is empty");
         Ok(match image::guess_format(&first_bytes(path, 64)?) {
+            // A camera's stream starts like one JPEG.
+            Ok(ImageFormat::Jpeg) if has_extension(path, "mjpeg mjpg") => Self::Other,
             Ok(format) if format.reading_enabled() => Self::Picture(format),
             _ if metadata.len() < 1 << 20 && read_text(path)?.contains("mainImage") => Self::Glsl,
             _ => Self::Other,

@@ -1,12 +1,19 @@
 //! GLSL scenes, in Shadertoy's single-pass convention.
 
 use anyhow::Result;
+use oilwave::Position;
+use oilwave::Shaders;
+use oilwave::internal::{Pass, Program, Rect, RenderTexture, Scope, shader_time};
 
-use super::SceneTime;
-use crate::clock::shader_time;
-use crate::gl::{Program, RenderTexture, Scope, Uniform};
-use crate::rect::Rect;
-use crate::shader::{Pass, Shaders};
+/// The moment for which a scene is drawn.
+#[derive(Clone, Copy, Default)]
+pub struct SceneTime {
+    pub now: f64,
+    pub elapsed: f64,
+    /// Frames so far, this one included.
+    pub frames: u64,
+    pub pointer: Option<Position>,
+}
 
 /// The scene's own file and its includes.
 #[derive(Clone)]
@@ -28,19 +35,17 @@ impl Live {
             Pass::around(shaders, "scene/live.frag", "scene", (&source.files, &source.name))?;
         let program = Program::new(gl, &pass, &[])?;
         for parameter in pass.parameters() {
-            program.set_parameter(gl, &parameter.name, parameter.default);
+            program.set_parameter(gl, &parameter.name, &[parameter.default]);
         }
         Ok(Self { source, program, mouse: [0.0; 4] })
     }
 
     pub fn moves_by_itself(&self) -> bool {
-        [Uniform::ITime, Uniform::ITimeDelta, Uniform::IFrame]
-            .into_iter()
-            .any(|uniform| self.program.uses(uniform))
+        ["iTime", "iTimeDelta", "iFrame"].into_iter().any(|uniform| self.program.uses(uniform))
     }
 
     pub fn can_change(&self) -> bool {
-        self.moves_by_itself() || self.program.uses(Uniform::IMouse)
+        self.moves_by_itself() || self.program.uses("iMouse")
     }
 
     pub fn draw(&mut self, gl: &Scope, into: &RenderTexture, time: &SceneTime) {
@@ -53,16 +58,13 @@ impl Live {
             None => [x, y, -down_x.abs(), -down_y.abs()],
         };
         let program = &self.program;
-        program.set(gl, Uniform::IResolution, [width, height, 1.0]);
-        program.set(gl, Uniform::ITime, [shader_time(time.now)]);
-        program.set(gl, Uniform::ITimeDelta, [time.elapsed as f32]);
-        program.set(gl, Uniform::IMouse, self.mouse);
-        program.set_integer(
-            gl,
-            Uniform::IFrame,
-            (time.frames.saturating_sub(1) % (1 << 31)) as i32,
-        );
-        gl.aim(into);
+        program.set(gl, "iResolution", &[width, height, 1.0]);
+        program.set(gl, "iTime", &[shader_time(time.now)]);
+        program.set(gl, "iTimeDelta", &[time.elapsed as f32]);
+        program.set(gl, "iMouse", &self.mouse);
+        // A float holds no larger whole number exactly.
+        program.set(gl, "iFrame", &[(time.frames.saturating_sub(1) % (1 << 24)) as f32]);
+        into.bind_target(gl);
         gl.fill(program, [Rect::of(into.size())]);
     }
 }

@@ -7,17 +7,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use image::{ImageFormat, RgbaImage};
 
+use include_dir::{Dir, include_dir};
+use oilwave::internal::Size;
+use oilwave::{Mask, Shaders};
+
 use super::color::lay_over;
 use super::fit::fit_picture;
 use super::kind::{
     GLSL_EXTENSIONS, Kind, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
 };
 use super::live::LiveSource;
+use super::picture;
 use super::video::{Pace, Probed, Video, VideoFacts};
-use super::{BUILT_IN_ASSETS, Location, SceneConfig, picture};
-use crate::effect::Mask;
-use crate::rect::Size;
-use crate::shader::Shaders;
+use crate::app::config_manager::{Config, Location, SceneConfig};
+
+pub static BUILT_IN_ASSETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 const CONVERT_ADVICE: &str =
     "convert it to PNG or JPEG, in a photo program or with ImageMagick (magick IN OUT.png)";
@@ -63,7 +67,7 @@ impl Content {
             Kind::Glsl => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 let files =
-                    Shaders::read(path.parent().unwrap_or(Path::new("")), vec![name.clone()])?;
+                    Shaders::from_files(path.parent().unwrap_or(Path::new("")), vec![name.clone()])?;
                 Ok(Self::Live(LiveSource { files, name }))
             }
             Kind::Other if has_extension(path, GLSL_EXTENSIONS) => {
@@ -116,15 +120,26 @@ impl From<Probed> for Content {
 }
 
 /// What a scene is being loaded for.
-#[derive(Clone, Copy)]
-pub struct Loading {
+#[derive(Clone)]
+pub struct LoadOptions {
     pub surface: Size,
     pub background: [u8; 3],
     pub pace: Pace,
     pub texture_limit: u32,
 }
 
-pub(super) enum Ready {
+impl LoadOptions {
+    pub fn new(config: &Config, surface: Size, pace: Pace, texture_limit: u32) -> Self {
+        Self { surface, background: config.background, pace, texture_limit }
+    }
+
+    /// Takes in an edited config, and says whether a scene would now load differently.
+    pub fn follow(&mut self, config: &Config) -> bool {
+        std::mem::replace(&mut self.background, config.background) != config.background
+    }
+}
+
+pub(super) enum Prepared {
     /// With its pixels as fitted to the surface that it was loaded for.
     Picture(RgbaImage, Vec<u8>),
     Live(LiveSource),
@@ -132,42 +147,42 @@ pub(super) enum Ready {
 }
 
 /// A scene with all of its slow work done.
-pub struct Loaded {
+pub struct LoadedScene {
     pub config: SceneConfig,
-    pub(super) loading: Loading,
-    pub(super) ready: Ready,
+    pub(super) options: LoadOptions,
+    pub(super) prepared: Prepared,
     pub(super) size: Option<Size>,
     pub(super) mask: Option<Mask>,
 }
 
-impl Loaded {
-    pub fn read(config: &SceneConfig, loading: Loading) -> Result<Self> {
-        Self::new(config, Content::read(&config.source, loading.background)?, loading)
+impl LoadedScene {
+    pub fn read(config: &SceneConfig, options: &LoadOptions) -> Result<Self> {
+        Self::new(config, Content::read(&config.source, options.background)?, options)
     }
 
-    pub fn new(config: &SceneConfig, content: Content, loading: Loading) -> Result<Self> {
-        let Loading { surface, background, pace, texture_limit } = loading;
+    pub fn new(config: &SceneConfig, content: Content, options: &LoadOptions) -> Result<Self> {
+        let LoadOptions { surface, background, pace, texture_limit } = *options;
         let size = content.size();
-        let ready = match content {
+        let prepared = match content {
             Content::Picture(picture) => {
                 let fitted = fit_picture(&picture, config.fit, background, surface)?;
-                Ready::Picture(picture, fitted)
+                Prepared::Picture(picture, fitted)
             }
-            Content::Live(source) => Ready::Live(source),
+            Content::Live(source) => Prepared::Live(source),
             Content::Video(facts) => {
                 let video = Video::start(facts, pace, background, texture_limit);
                 let cannot = || format!("cannot play {}", config.source.shown().display());
-                Ready::Video(Box::new(video.with_context(cannot)?))
+                Prepared::Video(Box::new(video.with_context(cannot)?))
             }
         };
         let mask = config.mask.as_ref().map(read_mask).transpose()?;
-        Ok(Self { config: config.clone(), loading, ready, size, mask })
+        Ok(Self { config: config.clone(), options: options.clone(), prepared, size, mask })
     }
 
     /// The files that a GLSL scene includes.
     pub fn includes(&self) -> Vec<PathBuf> {
-        match &self.ready {
-            Ready::Live(source) => source.files.paths().collect(),
+        match &self.prepared {
+            Prepared::Live(source) => source.files.paths().collect(),
             _ => Vec::new(),
         }
     }

@@ -1,6 +1,8 @@
 //! Decoding still pictures: whole, upright and in sRGB.
 
-use std::io::{BufRead, Cursor, Seek};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Seek};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::metadata::Orientation;
@@ -8,6 +10,7 @@ use image::{
     DynamicImage, ExtendedColorType, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
     RgbImage, RgbaImage,
 };
+use oilwave::internal::Size;
 use tiff::TiffResult;
 use tiff::decoder::DecodingResult;
 use tiff::tags::Tag;
@@ -16,7 +19,6 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::color::ToSrgb;
-use crate::rect::Size;
 
 /// Above the 200 million of the largest phone cameras.
 const MAX_PIXELS: u64 = 220_000_000;
@@ -130,6 +132,11 @@ fn open_tiff<R: BufRead + Seek>(mut file: R) -> TiffResult<tiff::decoder::Decode
     limits.decoding_buffer_size = 2 * MAX_DECODED_BYTES as usize;
     limits.intermediate_buffer_size = limits.decoding_buffer_size;
     Ok(tiff::decoder::Decoder::new(file)?.with_limits(limits))
+}
+
+pub fn is_jpeg_in_tiff(path: &Path) -> bool {
+    let tiff = File::open(path).ok().and_then(|file| open_tiff(BufReader::new(file)).ok());
+    tiff.is_some_and(|mut tiff| matches!(tiff.get_tag_u32(Tag::Compression), Ok(6 | 7)))
 }
 
 fn decode_tiff_inks(file: impl BufRead + Seek, [width, height]: Size) -> Result<DynamicImage> {

@@ -1,111 +1,17 @@
-//! The window. It alone reads real time.
+//! The window: events become actions, one session owns the state, and the panel sees a view of it.
 
-mod action;
-mod fault;
+mod event_loop;
+mod keys;
 mod pacing;
+mod panel;
 mod placement;
 mod playlist;
-mod pointers;
+mod problems;
 mod screen;
 mod screenshot;
 mod session;
-mod setup;
 #[cfg(all(test, target_os = "linux"))]
-mod soak;
-mod start;
+mod tests;
+mod view;
 
-use std::io::Write;
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use anyhow::{Result, anyhow};
-use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::window::WindowId;
-
-pub use self::action::{Action, KEY_HELP};
-pub use self::fault::Fault;
-use self::screen::Screen;
-pub use self::session::Session;
-use self::setup::Setup;
-use self::start::Start;
-use super::cli::Options;
-
-pub fn run(scenes: &[PathBuf], options: &Options) -> Result<()> {
-    let setup = Setup::new(options)?;
-    let event_loop = event_loop()?;
-    let proxy = event_loop.create_proxy();
-    let start =
-        Start::new(setup, scenes, Arc::new(move || proxy.send_event(()).unwrap_or_default()))?;
-    App::run(event_loop, |event_loop| Screen::open(event_loop, start).map(Some))
-}
-
-pub fn list_monitors() -> Result<()> {
-    App::run(event_loop()?, |event_loop| {
-        write!(std::io::stdout(), "{}", placement::describe_monitors(event_loop))?;
-        Ok(None)
-    })
-}
-
-fn event_loop() -> Result<EventLoop<()>> {
-    // winit panics where a keyboard library is missing.
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let made = std::panic::catch_unwind(EventLoop::new);
-    std::panic::set_hook(hook);
-    let made = made.map_err(|_| {
-        anyhow!("a desktop library is missing; on Debian and Ubuntu, install libxkbcommon-x11-0")
-    })?;
-    made.map_err(|error| {
-        // Its message starts with a place in winit's source.
-        let error = error.to_string();
-        let reason = error.split_once(": ").map_or(&*error, |(_, reason)| reason);
-        anyhow!("there is no display to open a window on ({reason}); `oilwave render --output ripples.png` needs none")
-    })
-}
-
-struct App<F> {
-    /// Gives the window, or `None` if there is nothing more to do.
-    open: Option<F>,
-    screen: Option<Screen>,
-    outcome: Result<()>,
-}
-
-impl<F: FnOnce(&ActiveEventLoop) -> Result<Option<Screen>>> App<F> {
-    fn run(event_loop: EventLoop<()>, open: F) -> Result<()> {
-        let mut app = Self { open: Some(open), screen: None, outcome: Ok(()) };
-        let ended = event_loop.run_app(&mut app);
-        app.outcome.and(ended.map_err(|error| anyhow!("the display was lost: {error}")))
-    }
-}
-
-impl<F: FnOnce(&ActiveEventLoop) -> Result<Option<Screen>>> ApplicationHandler for App<F> {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(open) = self.open.take() else { return };
-        self.outcome = open(event_loop).map(|screen| self.screen = screen);
-        if self.screen.is_none() {
-            event_loop.exit();
-        }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting())
-            && let Err(error) = screen.handle(event_loop, event)
-        {
-            self.outcome = Err(error);
-            event_loop.exit();
-        }
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) {
-            screen.plan(event_loop);
-        }
-    }
-
-    /// The context must go before the connection to the display does.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.screen = None;
-    }
-}
+pub use event_loop::{list_monitors, run};

@@ -2,10 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use oilwave::{OilWavePostProcessing, Settings};
 use winit::window::Window;
-
-use crate::clock::STEPS_PER_SECOND;
-use crate::effect::OilWavePostProcessing;
 
 /// Frames are kept apart by us as well as by vsync, which some drivers and desktops ignore.
 pub struct Pacing {
@@ -40,7 +38,9 @@ impl Pacing {
         self.next_frame =
             (self.next_frame + self.interval).clamp(now + self.interval / 2, now + self.interval);
         let elapsed = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());
-        elapsed.unwrap_or(1.0 / STEPS_PER_SECOND).min(OilWavePostProcessing::LONGEST_FRAME)
+        elapsed
+            .unwrap_or(1.0 / Settings::STEPS_PER_SECOND)
+            .min(OilWavePostProcessing::LONGEST_FRAME)
     }
 }
 

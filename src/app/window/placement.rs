@@ -10,7 +10,6 @@ use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window, WindowAttributes};
 
 use crate::app::config_manager::WindowConfig;
-use crate::app::say;
 
 /// From left to right, so that their numbers do not depend on the order of plugging in.
 fn monitors(event_loop: &ActiveEventLoop) -> Vec<MonitorHandle> {
@@ -58,8 +57,9 @@ pub fn attributes(event_loop: &ActiveEventLoop, config: &WindowConfig) -> Result
     let monitor =
         config.monitor.as_deref().map(|wanted| find_monitor(event_loop, wanted)).transpose()?;
     let corner: Option<[i32; 2]> = monitor.as_ref().map(|monitor| monitor.position().into());
-    let from_corner =
-        config.position.map(|position| [0, 1].map(|i| position[i] + corner.unwrap_or_default()[i]));
+    let from_corner = config
+        .position
+        .map(|position| [0, 1].map(|i| position[i] as i16 as i32 + corner.unwrap_or_default()[i]));
     let (position, size) = match desktop(event_loop).filter(|_| config.span) {
         Some((position, size)) => (Some(position), Some(size)),
         None => (from_corner.or(corner), config.size),
@@ -69,7 +69,7 @@ pub fn attributes(event_loop: &ActiveEventLoop, config: &WindowConfig) -> Result
         .display_handle()
         .is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Wayland(_)));
     if is_wayland && position.is_some() && !is_fullscreen {
-        say(
+        log::warn!(
             "Wayland does not let a program place its window or span monitors; use window.fullscreen with window.monitor, or an X11 session",
         );
     }

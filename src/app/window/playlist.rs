@@ -3,126 +3,239 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Error, Result};
 
-use crate::app::scene::{self, Loaded, Loading, Location, SceneConfig};
-use crate::app::{Waker, say};
+use crate::app::action::{Action, Waker};
+use crate::app::config_manager::{Location, SceneConfig, SlideshowConfig};
+use crate::app::hot_reload::Watch;
+use crate::app::scene::{self, LoadOptions, LoadedScene, Transition};
 
-/// Why a scene is being loaded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
-    /// Its file was edited.
-    Reload,
-    /// It is next. It fades in over `fade` seconds, and may be skipped, with `skips` others after it.
-    Switch { fade: f64, skips: usize },
-}
+/// The fade when a person changes the scene.
+const QUICK_FADE: Transition = Transition::Fade(0.2);
 
-struct Request {
-    number: u64,
-    scene: SceneConfig,
-    loading: Loading,
+/// A scene that has been asked for.
+#[derive(Clone)]
+pub struct Request {
+    pub scene: SceneConfig,
+    pub transition: Transition,
+    /// How many of the scenes after it may stand in for it, if it fails.
+    stand_ins: Option<usize>,
 }
 
 pub struct Playlist {
     /// As configured, with folders not yet opened.
     sources: Vec<SceneConfig>,
-    pub scenes: Vec<SceneConfig>,
-    pub current: SceneConfig,
+    scenes: Vec<SceneConfig>,
+    current: SceneConfig,
     /// What the present scene includes, if it is a shader.
-    pub includes: Vec<PathBuf>,
+    includes: Vec<PathBuf>,
+    shown_at: Instant,
+    pub options: LoadOptions,
     /// The newest request, until it is answered.
-    pending: Option<(SceneConfig, Purpose)>,
+    pending: Option<Request>,
     requests_made: u64,
-    requests: Sender<Request>,
-    answers: Receiver<(u64, Result<Loaded>)>,
+    requests: Sender<(u64, SceneConfig, LoadOptions)>,
+    answers: Receiver<(u64, Result<LoadedScene>)>,
     /// Scenes that have been reported broken, so that a slideshow does not fill the log.
     reported: BTreeSet<Location>,
 }
 
 impl Playlist {
-    pub fn new(sources: Vec<SceneConfig>, wake: Waker) -> Result<Self> {
+    pub fn new(sources: Vec<SceneConfig>, options: LoadOptions, wake: Waker) -> Result<Self> {
         let (scenes, mut errors) = open_folders(&sources);
         let Some(current) = scenes.first().cloned() else {
-            return Err(errors.pop().unwrap_or_else(|| anyhow!("there is no scene")));
+            return Err(errors.pop().context("there is no scene")?);
         };
-        errors.iter().for_each(say_skipped);
-
-        let ((requests, waiting), (answer, answers)) = (channel::<Request>(), channel());
+        errors.iter().for_each(scene::log_skipped);
+        let ((requests, waiting), (answer, answers)) = (channel(), channel());
         std::thread::spawn(move || {
             while let Ok(first) = waiting.recv() {
-                let Request { number, scene, loading } = waiting.try_iter().last().unwrap_or(first);
-                if answer.send((number, Loaded::read(&scene, loading))).is_ok() {
+                let (number, scene, options) = waiting.try_iter().last().unwrap_or(first);
+                if answer.send((number, LoadedScene::read(&scene, &options))).is_ok() {
                     wake();
                 }
             }
         });
-        let (includes, reported) = (Vec::new(), BTreeSet::new());
         Ok(Self {
             sources,
             scenes,
             current,
-            includes,
+            includes: Vec::new(),
+            shown_at: Instant::now(),
+            options,
             pending: None,
             requests_made: 0,
             requests,
             answers,
-            reported,
+            reported: BTreeSet::new(),
         })
     }
 
-    /// The folders that scenes come from, and the scenes that are not there yet.
-    pub fn list_paths(&self) -> impl Iterator<Item = &Path> {
-        self.sources.iter().filter_map(|source| source.source.path()).filter(|path| !path.is_file())
+    pub fn scenes(&self) -> &[SceneConfig] {
+        &self.scenes
     }
 
-    /// The files of the present scene.
-    pub fn scene_paths(&self) -> impl Iterator<Item = &Path> {
-        self.current.paths().chain(self.includes.iter().map(PathBuf::as_path))
+    pub fn current(&self) -> &SceneConfig {
+        &self.current
     }
 
-    /// Looks in the folders again, and returns why any source gave no scenes.
-    pub fn refresh(&mut self) -> Vec<anyhow::Error> {
-        let (scenes, errors) = open_folders(&self.sources);
-        self.scenes = scenes;
-        errors
+    pub fn is_loading(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    pub fn watches(&self) -> [Watch; 2] {
+        // Folders, and scenes that are not there yet.
+        let lists =
+            self.sources.iter().filter_map(|it| it.source.path()).filter(|it| !it.is_file());
+        let files = self.current.paths().map(Path::to_owned).chain(self.includes.iter().cloned());
+        [
+            (Action::ListScenes, lists.map(Path::to_owned).collect()),
+            (Action::ReloadScene, files.collect()),
+        ]
+    }
+
+    pub fn choose(&mut self, index: usize) {
+        self.switch(index, QUICK_FADE, Some(self.scenes.len().saturating_sub(1)));
+    }
+
+    pub fn next(&mut self) {
+        self.choose(
+            self.after(self.pending.as_ref().map_or(&self.current, |request| &request.scene)),
+        );
+    }
+
+    /// Adds a file or a folder to the list, and shows it.
+    pub fn open(&mut self, path: &Path) -> Result<()> {
+        let known = self.sources.iter().find(|source| source.source.path() == Some(path));
+        let source = known.cloned().unwrap_or_else(|| SceneConfig::file(path, self.sources.len()));
+        let first = scene::expand(&source)?.swap_remove(0);
+        if known.is_none() {
+            self.sources.push(source);
+        }
+        self.scenes = open_folders(&self.sources).0;
+        self.switch(self.index_of(&first).unwrap_or(0), QUICK_FADE, None);
+        Ok(())
+    }
+
+    /// Looks in the folders again. If the present scene has gone, the show goes on.
+    pub fn list_again(&mut self) {
+        self.scenes = open_folders(&self.sources).0;
+        if self.index_of(&self.current).is_none() && !self.is_switching() {
+            self.next();
+        }
+    }
+
+    pub fn reload(&mut self) {
+        if self.index_of(&self.current).is_some() && !self.is_switching() {
+            self.request(Request {
+                scene: self.current.clone(),
+                transition: Transition::Edit,
+                stand_ins: None,
+            });
+        }
     }
 
     /// Takes the config's edited list. If the present scene's entry has changed, the edited one
     /// becomes the present scene even before it loads, so that its files are the ones watched.
-    pub fn follow(&mut self, sources: Vec<SceneConfig>) -> Option<SceneConfig> {
-        self.sources = sources;
-        self.refresh().iter().for_each(say_skipped);
+    pub fn follow(&mut self, sources: Vec<SceneConfig>) {
+        let errors;
+        ((self.scenes, errors), self.sources) = (open_folders(&sources), sources);
+        errors.iter().for_each(scene::log_skipped);
         let same_entry = || self.scenes.iter().position(|scene| scene.entry == self.current.entry);
         let index = self.index_of(&self.current).or_else(same_entry).unwrap_or(0);
-        let edited = self.scenes.get(index).filter(|scene| **scene != self.current)?;
-        self.current = edited.clone();
-        Some(edited.clone())
+        if let Some(edited) = self.scenes.get(index).filter(|scene| **scene != self.current) {
+            self.current = edited.clone();
+            self.reload();
+        }
     }
 
-    /// Adds a file or a folder to the list, and gives the index of its first scene.
-    pub fn add(&mut self, path: &Path) -> Result<usize> {
-        let source = SceneConfig::file(path);
-        let first = scene::expand(&source)?.swap_remove(0);
-        if !self.sources.contains(&source) {
-            self.sources.push(source);
+    /// When the slideshow moves on.
+    pub fn next_slide(
+        &self,
+        SlideshowConfig { seconds, fade }: SlideshowConfig,
+    ) -> Option<Instant> {
+        let is_running = seconds > 0.0 && !self.is_loading() && self.scenes.len() > 1;
+        is_running.then(|| self.shown_at + Duration::from_secs_f64(seconds.max(fade).max(0.05)))
+    }
+
+    /// Moves the slideshow on if that is due, and gives the newest request once it is answered.
+    pub fn poll(
+        &mut self,
+        slideshow: SlideshowConfig,
+        now: Instant,
+    ) -> Option<(Request, Result<LoadedScene>)> {
+        if self.next_slide(slideshow).is_some_and(|due| due <= now) {
+            self.switch(
+                self.after(&self.current),
+                Transition::Fade(slideshow.fade),
+                Some(self.scenes.len() - 1),
+            );
         }
-        self.refresh();
-        Ok(self.index_of(&first).unwrap_or(0))
+        let (_, outcome) =
+            self.answers.try_iter().find(|(number, _)| *number == self.requests_made)?;
+        let request = self.pending.take()?;
+        if let (Transition::Edit, Ok(loaded)) = (request.transition, &outcome) {
+            // Even if it does not compile, since the fault may be in one of these.
+            self.includes = loaded.includes();
+        }
+        Some((request, outcome))
+    }
+
+    pub fn note_shown(&mut self, scene: SceneConfig, includes: Vec<PathBuf>) {
+        self.reported.remove(&scene.source);
+        (self.current, self.includes) = (scene, includes);
+    }
+
+    /// Goes on to the scene after one that failed. If none may stand in for it, the error comes back.
+    pub fn skip(
+        &mut self,
+        Request { scene, transition, stand_ins }: &Request,
+        error: Error,
+    ) -> Result<()> {
+        let Some(stand_ins) = stand_ins else { return Err(error) };
+        self.note_skipped(scene, &error);
+        if let Some(left) = stand_ins.checked_sub(1) {
+            self.switch(self.after(scene), *transition, Some(left));
+        }
+        Ok(())
+    }
+
+    pub fn note_skipped(&mut self, scene: &SceneConfig, error: &Error) {
+        self.reported.retain(|known| self.scenes.iter().any(|scene| scene.source == *known));
+        if self.reported.insert(scene.source.clone()) {
+            scene::log_skipped(error);
+        }
+    }
+
+    fn is_switching(&self) -> bool {
+        self.pending.as_ref().is_some_and(|request| request.transition != Transition::Edit)
+    }
+
+    fn switch(&mut self, index: usize, transition: Transition, stand_ins: Option<usize>) {
+        self.shown_at = Instant::now();
+        if let Some(scene) = self.scenes.get(index).cloned() {
+            self.request(Request { scene, transition, stand_ins });
+        }
+    }
+
+    fn request(&mut self, request: Request) {
+        self.requests_made += 1;
+        let _ =
+            self.requests.send((self.requests_made, request.scene.clone(), self.options.clone()));
+        self.pending = Some(request);
     }
 
     /// Where `scene` is in the list, even if its entry has been edited since.
-    pub fn index_of(&self, scene: &SceneConfig) -> Option<usize> {
+    fn index_of(&self, scene: &SceneConfig) -> Option<usize> {
         let is_alike = |other: &SceneConfig| other.source == scene.source;
         let exact =
             self.scenes.iter().position(|other| is_alike(other) && other.entry == scene.entry);
         exact.or_else(|| self.scenes.iter().position(is_alike))
     }
 
-    /// The index after `scene`'s or, without one, after the newest that was asked for.
-    pub fn after(&self, scene: Option<&SceneConfig>) -> usize {
-        let scene =
-            scene.or(self.pending.as_ref().map(|(scene, _)| scene)).unwrap_or(&self.current);
+    fn after(&self, scene: &SceneConfig) -> usize {
         // If it has left its folder, the show goes on from where it was.
         let follows = |other: &SceneConfig| {
             other.entry == scene.entry
@@ -131,52 +244,12 @@ impl Playlist {
         let next = self.index_of(scene).map(|index| (index + 1) % self.scenes.len());
         next.or_else(|| self.scenes.iter().position(follows)).unwrap_or(0)
     }
-
-    pub fn pending(&self) -> Option<Purpose> {
-        self.pending.as_ref().map(|(_, purpose)| *purpose)
-    }
-
-    pub fn request(&mut self, scene: SceneConfig, purpose: Purpose, loading: Loading) {
-        self.requests_made += 1;
-        let _ = self.requests.send(Request {
-            number: self.requests_made,
-            scene: scene.clone(),
-            loading,
-        });
-        self.pending = Some((scene, purpose));
-    }
-
-    /// The outcome of the newest request, once it is there.
-    pub fn answer(&mut self) -> Option<(SceneConfig, Purpose, Result<Loaded>)> {
-        let (_, outcome) =
-            self.answers.try_iter().find(|(number, _)| *number == self.requests_made)?;
-        self.pending.take().map(|(scene, purpose)| (scene, purpose, outcome))
-    }
-
-    pub fn note_shown(&mut self, scene: SceneConfig, includes: Vec<PathBuf>) {
-        self.reported.remove(&scene.source);
-        (self.current, self.includes) = (scene, includes);
-    }
-
-    pub fn note_skipped(&mut self, scene: &SceneConfig, error: &anyhow::Error) {
-        self.reported.retain(|known| self.scenes.iter().any(|scene| scene.source == *known));
-        if self.reported.insert(scene.source.clone()) {
-            say_skipped(error);
-        }
-    }
 }
 
-fn say_skipped(error: &anyhow::Error) {
-    say(format_args!("{error:#}; skipping it"));
-}
-
-fn open_folders(sources: &[SceneConfig]) -> (Vec<SceneConfig>, Vec<anyhow::Error>) {
-    let (mut scenes, mut errors) = (Vec::new(), Vec::new());
-    for source in sources {
-        match scene::expand(source) {
-            Ok(found) => scenes.extend(found),
-            Err(error) => errors.push(error),
-        }
-    }
-    (scenes, errors)
+fn open_folders(sources: &[SceneConfig]) -> (Vec<SceneConfig>, Vec<Error>) {
+    let mut errors = Vec::new();
+    let opened = sources
+        .iter()
+        .filter_map(|source| scene::expand(source).map_err(|it| errors.push(it)).ok());
+    (opened.flatten().collect(), errors)
 }

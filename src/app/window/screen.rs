@@ -1,44 +1,34 @@
-//! The open window: its events, its actions and its frames.
+//! The open window: from the desktop's events to the session, and from the session to frames.
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use oilwave::Target;
+use oilwave::internal::{GlWindow, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::ModifiersState;
 use winit::window::Fullscreen;
 
-use super::action::Action;
-use super::fault::Fault;
 use super::pacing::Pacing;
-
-use super::pointers::{Pointers, Surface};
+use super::panel::Overlay;
+use super::problems::Origin;
 use super::session::Session;
-use super::start::Start;
-use super::{placement, screenshot};
-
+use super::{keys, placement};
+use crate::app::action::{Action, Waker};
 use crate::app::config_manager::WindowConfig;
-use crate::app::panel::{self, Overlay};
-use crate::app::say;
-use crate::gl::{GlWindow, Target};
-use crate::rect::Size;
-
-/// Drops a second when R is pressed and the config has no rain.
-const USUAL_RAIN: f64 = 8.0;
+use crate::app::input::WindowArea;
+use crate::app::project::Project;
 
 pub struct Screen {
     session: Session,
     overlay: Overlay,
-    pointers: Pointers,
     pacing: Pacing,
     modifiers: ModifiersState,
     size: Size,
     /// What the window has been set to, so that only a change is sent to the desktop.
     placed: WindowConfig,
     title: String,
-    rain_to_resume: f64,
-    is_paused: bool,
-    shows_heights: bool,
     is_occluded: bool,
     needs_frame: bool,
     // Last, so that the context outlives the objects above.
@@ -46,47 +36,36 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, start: Start) -> Result<Self> {
-        let placed = start.setup.config.window.clone();
+    pub fn open(event_loop: &ActiveEventLoop, fallback: &Project, wake: Waker) -> Result<Self> {
+        let placed = fallback.config.window.clone();
         let gl_window = GlWindow::new(event_loop, placement::attributes(event_loop, &placed)?)?;
         gl_window.window.set_cursor_visible(placed.cursor);
         let size: Size = gl_window.window.inner_size().into();
-        let session = Session::new(&gl_window.gl, start, size.map(|side| side.max(1)))?;
         let mut pacing = Pacing::new(Instant::now());
         pacing.follow_monitor(&gl_window.window);
-        let mut screen = Self {
-            session,
+        Ok(Self {
+            session: Session::new(&gl_window.gl, fallback, size.map(|side| side.max(1)), wake)?,
             overlay: Overlay::default(),
-            pointers: Pointers::default(),
             pacing,
             modifiers: ModifiersState::default(),
             size,
             placed,
             title: String::new(),
-            rain_to_resume: USUAL_RAIN,
-            is_paused: false,
-            shows_heights: false,
             is_occluded: false,
             needs_frame: true,
             gl_window,
-        };
-        screen.hint("Click and drag to make ripples.  F1 lists the keys.");
-        Ok(screen)
-    }
-
-    fn hint(&mut self, text: &str) {
-        if self.session.config().window.hints {
-            self.overlay.announce(text);
-        }
+        })
     }
 
     pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
-        self.needs_frame |= self.overlay.handle(&self.gl_window.window, &event);
-        self.point(|pointers, surface| pointers.handle(&event, surface));
+        let shows_panel = self.session.toggles().shows_panel;
+        self.needs_frame |= self.overlay.handle(&self.gl_window.window, &event, shows_panel);
+        let area = WindowArea { size: self.size, is_covered: &|at| self.overlay.covers(at) };
+        self.session.window_event(&event, &area);
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::Destroyed => {
-                anyhow::bail!("the window was destroyed, and its OpenGL context lost")
+                bail!("the window was destroyed, and its OpenGL context lost")
             }
             WindowEvent::RedrawRequested => self.draw(event_loop)?,
             WindowEvent::Resized(size) => {
@@ -100,139 +79,57 @@ impl Screen {
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if !self.overlay.wants_keys() =>
+                if !(shows_panel && self.overlay.wants_keys()) =>
             {
-                if let Some(action) = Action::of_key(&event, self.modifiers) {
-                    self.act(event_loop, action);
-                }
+                keys::action(&event, self.modifiers)
+                    .into_iter()
+                    .for_each(|it| self.apply(event_loop, it));
             }
-            WindowEvent::DroppedFile(path) => self.session.open(&path),
+            WindowEvent::DroppedFile(path) => self.apply(event_loop, Action::Open(path)),
             _ => {}
         }
         Ok(())
     }
 
-    fn point(&mut self, feed: impl FnOnce(&mut Pointers, &mut Surface) -> bool) {
-        let (config, overlay) = (self.session.config().input, &self.overlay);
-        let input = self.session.water.effect.input();
-        let mut surface =
-            Surface { input, size: self.size, config, is_covered: &|at| overlay.covers(at) };
-        if feed(&mut self.pointers, &mut surface) {
-            self.session.last_touch = Some(Instant::now());
-            self.needs_frame |= !self.is_paused;
-        }
-    }
-
-    fn act(&mut self, event_loop: &ActiveEventLoop, action: Action) {
-        self.needs_frame = true;
-        let (session, window) = (&mut self.session, &self.gl_window.window);
-        let effect = &session.water.effect;
+    fn apply(&mut self, event_loop: &ActiveEventLoop, action: Action) {
+        let window = &self.gl_window.window;
         match action {
-            Action::NextAlgorithm => {
-                let index =
-                    effect.algorithms().position(|name| name == effect.settings().algorithm);
-                let next = index.map_or(0, |index| (index + 1) % effect.algorithms().count());
-                self.act(event_loop, Action::Algorithm(next));
-            }
-            Action::Algorithm(index) => {
-                let name = effect.algorithms().nth(index).map(str::to_owned);
-                if let Some(name) = name {
-                    session.tweak("algorithm", &name);
-                    self.hint(&name);
-                }
-            }
-            Action::NextScene => session.choose_scene(session.playlist.after(None)),
-            Action::Scene(index) => session.choose_scene(index),
-            Action::Rain => {
-                let rate = session.config().rain.rate;
-                let is_raining = rate > 0.0 && !session.water.is_sheltered;
-                if rate > 0.0 {
-                    self.rain_to_resume = rate;
-                }
-                session.tweak("rain.rate", if is_raining { 0.0 } else { self.rain_to_resume });
-                session.last_touch = None;
-            }
-            Action::Calm => session.water.effect.calm(),
-            Action::Pause => self.is_paused ^= true,
-            Action::Heights => {
-                self.shows_heights ^= true;
-                session.water.effect.show_heights(self.shows_heights);
-            }
-            Action::Contacts => self.overlay.shows_contacts ^= true,
-            Action::Panel => self.overlay.shows_panel ^= true,
-            Action::Help => self.overlay.shows_help ^= true,
-            Action::Screenshot => {
-                let saved = screenshot::save(&self.gl_window.gl, &mut session.water, self.size);
-                self.tell(saved.map(|path| format!("saved the screenshot {}", path.display())));
-            }
             Action::Fullscreen | Action::Escape if window.fullscreen().is_some() => {
                 window.set_fullscreen(None)
             }
             Action::Fullscreen => window.set_fullscreen(Some(Fullscreen::Borderless(None))),
             Action::Escape => event_loop.exit(),
-            Action::Tweak(key, value) => session.tweak(&key, value),
-            Action::Reset => {
-                panel::resets(session).into_iter().for_each(|action| self.act(event_loop, action))
-            }
-            Action::Save => {
-                let saved = session.save();
-                self.tell(saved.map(|path| format!("saved the settings to {}", path.display())));
-            }
+            action => self.session.apply(action),
         }
-    }
-
-    /// Says how something that was asked for went, in the window and on standard error.
-    fn tell(&mut self, outcome: Result<String>) {
-        let text = outcome.unwrap_or_else(|error| format!("{error:#}"));
-        say(&text);
-        self.overlay.announce(&text);
-    }
-
-    fn is_hidden(&self) -> bool {
-        self.is_occluded
-            || self.size.contains(&0)
-            || self.gl_window.window.is_minimized() == Some(true)
     }
 
     /// Decides, once the events are in, whether to draw and when to look again.
-    pub fn plan(&mut self, event_loop: &ActiveEventLoop) {
-        let now = Instant::now();
-        self.point(Pointers::flush);
-        self.needs_frame |= self.session.poll(self.size, now);
-        if let Some(error) = self.session.complaint.take() {
-            self.tell(Err(error));
-            self.needs_frame = true;
+    pub fn schedule(&mut self, event_loop: &ActiveEventLoop) {
+        let (now, window) = (Instant::now(), &self.gl_window.window);
+        self.session.poll(self.size, now);
+        if self.session.config().window != self.placed {
+            let before = std::mem::replace(&mut self.placed, self.session.config().window.clone());
+            let moved = placement::change(event_loop, window, before, &self.placed);
+            self.session.problems.set(Origin::Placement, moved.err());
         }
-        let (window, wanted) = (&self.gl_window.window, &self.session.setup.config.window);
-        if *wanted != self.placed
-            && let Err(error) = placement::change(
-                event_loop,
-                window,
-                std::mem::replace(&mut self.placed, wanted.clone()),
-                wanted,
-            )
-        {
-            Fault::report(&mut self.session.setup.fault, &error);
-            self.needs_frame = true;
-        }
-        let water = &mut self.session.water;
-        let is_moving = if self.is_paused { water.backdrop.is_fading() } else { !water.is_still() };
         let overlay_due = self.overlay.next_frame();
-        let wants_frame =
-            self.needs_frame || is_moving || overlay_due.is_some_and(|due| due <= now);
+        let wants_frame = self.needs_frame
+            || self.session.wants_frame()
+            || overlay_due.is_some_and(|due| due <= now);
+        let is_hidden =
+            || self.is_occluded || self.size.contains(&0) || window.is_minimized() == Some(true);
 
-        let mut deadline = self.session.next_deadline();
-        let mut wake_by =
-            |time: Instant| deadline = Some(deadline.map_or(time, |other| other.min(time)));
+        let mut frame_due = None;
         if wants_frame && now < self.pacing.next_frame {
-            wake_by(self.pacing.next_frame);
-        } else if wants_frame && !self.is_hidden() {
-            self.gl_window.window.request_redraw();
+            frame_due = Some(self.pacing.next_frame);
+        } else if wants_frame && !is_hidden() {
+            window.request_redraw();
         } else {
             self.pacing.sleep();
-            self.session.water.effect.input().discard();
-            overlay_due.filter(|_| !wants_frame).map(wake_by);
+            self.session.discard_input();
+            frame_due = overlay_due.filter(|_| !wants_frame);
         }
+        let deadline = frame_due.into_iter().chain(self.session.next_deadline(now)).min();
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
@@ -242,43 +139,21 @@ impl Screen {
         }
         let start = Instant::now();
         let elapsed = self.pacing.begin_frame(start);
-        if !self.gl_window.is_ready() {
+        self.needs_frame = !self.gl_window.is_ready();
+        if self.needs_frame {
             // A resize makes the context look at its window again, in time for the next frame.
             self.gl_window.resize(self.size);
-            self.needs_frame = true;
-            return self.gl_window.gl.check_health();
+            return Ok(self.gl_window.gl.check_health()?);
         }
-        self.needs_frame = false;
-        let water = &mut self.session.water;
-        if self.is_paused || water.effect.settings().speed == 0.0 {
-            water.effect.input().discard();
-        }
-        let advanced = if self.is_paused {
-            water.backdrop.advance_fade(elapsed);
-            water.advance(self.size, 0.0)
-        } else {
-            water.advance(self.size, elapsed)
-        };
-        if let Err(error) = advanced.and(water.draw(Target::new(None, self.size))) {
-            self.gl_window.gl.check_health()?;
-            Fault::report(&mut self.session.scene_fault, &error);
-        }
-        let actions = self.overlay.draw(event_loop, &self.gl_window, &mut self.session, start);
+        self.session.frame(Target::new(None, self.size), elapsed)?;
+        let view = self.session.view();
+        let actions = self.overlay.draw(event_loop, &self.gl_window, &view, start);
         self.gl_window.present()?;
-        actions.into_iter().for_each(|action| self.act(event_loop, action));
-
-        let (algorithm, scene) = (
-            &self.session.config().settings.algorithm,
-            self.session.playlist.current.source.name(),
-        );
-        let title = format!(
-            "oilwave - {algorithm} - {scene}{}",
-            if self.is_paused { " (paused)" } else { "" }
-        );
-        if title != self.title {
-            self.title = title.replace(char::is_control, " ");
+        if view.title() != self.title {
+            self.title = view.title();
             self.gl_window.window.set_title(&self.title);
         }
+        actions.into_iter().for_each(|action| self.apply(event_loop, action));
         Ok(())
     }
 }

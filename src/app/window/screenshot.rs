@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use oilwave::internal::{Format, RenderTexture, Size};
 
 use crate::app::init::write_new;
 use crate::app::render::encode_picture;
 use crate::app::scene::flip_rows;
 use crate::app::water_manager::WaterManager;
-use crate::gl::{Format, Gl, RenderTexture};
-use crate::rect::Size;
 
 /// Saves the present frame in the current folder, under a name that is not taken.
-pub fn save(gl: &Gl, water: &mut WaterManager, size: Size) -> Result<PathBuf> {
+pub fn save(water: &mut WaterManager, size: Size) -> Result<PathBuf> {
+    let gl = water.gl.clone();
     let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8)?;
     water.draw(target.as_target())?;
     let mut pixels = vec![0; target.texture.bytes()];

@@ -1,291 +1,341 @@
-//! The water in the window, kept in step with its files, its scenes and its sensors.
+//! The one owner of the window's state. Everything that changes it comes through `apply`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use toml_edit::Value;
+use oilwave::internal::{Gl, Size};
+use oilwave::{Edges, Target};
+use winit::event::WindowEvent;
 
-use super::fault::Fault;
-use super::playlist::{Playlist, Purpose};
-use super::setup::Setup;
-use super::start::{Start, first_water};
-use crate::app::config_manager::{Config, ConfigManager};
-use crate::app::hot_reload::{Changes, HotReload};
-use crate::app::input::Tuio;
-use crate::app::scene::{Loaded, Loading, Pace, SceneConfig};
+use super::playlist::{Playlist, Request};
+use super::problems::{Origin, Problems};
+use super::screenshot;
+use super::view::{Notice, Toggles, View};
+use crate::app::action::{Action, Waker};
+use crate::app::config_manager::{Config, ConfigManager, Key, Layers};
+use crate::app::hot_reload::HotReload;
+use crate::app::input::{Inputs, WindowArea};
+use crate::app::project::{Faults, Project, shader_error};
+use crate::app::scene::{LoadOptions, LoadedScene, Pace, Transition};
+use crate::app::sliders::sliders;
 use crate::app::water_manager::WaterManager;
-use crate::app::{Waker, say};
-use crate::gl::Gl;
-use crate::rect::Size;
 
-/// The fade when a person changes the scene.
-const QUICK_FADE: f64 = 0.2;
 /// How long an empty or missing file is taken for one that is still being saved.
-const PATIENCE: Duration = Duration::from_millis(700);
+const SAVE_GRACE: Duration = Duration::from_millis(700);
+/// Drops a second when R is pressed and the config has no rain.
+const USUAL_RAIN: f64 = 8.0;
 
 pub struct Session {
-    pub water: WaterManager,
-    pub setup: Setup,
-    pub playlist: Playlist,
-    pub scene_fault: Option<Fault>,
-    /// Why a dropped file did not open, until the window has said so.
-    pub complaint: Option<anyhow::Error>,
-    /// The scenes are the config's, and not the command line's.
-    follows_config: bool,
-    loading: Loading,
+    project: Project,
+    water: WaterManager,
+    playlist: Playlist,
+    pub problems: Problems,
+    toggles: Toggles,
+    notice: Option<Notice>,
+    rain_to_resume: f64,
     watcher: Option<HotReload>,
-    tuio: Option<Tuio>,
-    wake: Waker,
+    /// The project's files as last read: their paths, and how many were empty or gone.
+    files: (Vec<PathBuf>, usize),
     /// When to stop waiting for a file that is being saved.
     reload_by: Option<Instant>,
-    scene_shown: Instant,
-    /// `None` makes rain that waits for idleness start at once.
-    pub last_touch: Option<Instant>,
+    /// Something has changed since the last frame.
+    is_stale: bool,
 }
 
 impl Session {
-    pub fn new(gl: &Gl, start: Start, surface: Size) -> Result<Self> {
-        let Start { mut setup, mut playlist, follows_config, tuio, wake } = start;
-        let loading = Loading {
-            surface,
-            background: setup.config.background,
-            pace: Pace::Live,
-            texture_limit: gl.texture_limit(),
-        };
-        let (mut water, scene_fault) = first_water(gl, &mut setup, &mut playlist, loading)?;
-        if let Some(algorithm) = playlist
-            .current
-            .algorithm
-            .as_ref()
-            .filter(|_| !setup.manager.is_overridden("algorithm"))
-        {
-            setup.change(&mut water, |manager| manager.use_scenes_algorithm(algorithm))?;
-        }
-        let watcher = HotReload::new(wake.clone())
-            .inspect_err(|error| say(format_args!("saved files will not be reloaded: {error}")));
-        let now = Instant::now();
+    /// A broken shader gives way to the one in `fallback`.
+    pub fn new(gl: &Gl, fallback: &Project, surface: Size, wake: Waker) -> Result<Self> {
+        let (mut files, mut faults) = (fallback.read_files(), Faults::default());
+        let seen = (std::mem::take(&mut files.paths), files.blanks);
+        let make = |project: &Project| WaterManager::new(gl, project, Inputs::live(&wake));
+        let (project, mut water) = fallback.rebuild(files, &mut faults, make)?;
+        faults.config.map_or(Ok(()), Err)?;
+        water.configure_inputs(&project)?;
+        let options = LoadOptions::new(&project.config, surface, Pace::Live, gl.texture_limit());
         let mut session = Self {
+            playlist: Playlist::new(project.config.scenes.clone(), options, wake.clone())?,
+            project,
             water,
-            setup,
-            playlist,
-            scene_fault,
-            complaint: None,
-            follows_config,
-            loading,
-            watcher: watcher.ok(),
-            tuio,
-            wake,
+            problems: Problems::default(),
+            toggles: Toggles::default(),
+            notice: None,
+            rain_to_resume: USUAL_RAIN,
+            watcher: HotReload::new(wake)
+                .inspect_err(|why| log::warn!("saved files will not be reloaded: {why}"))
+                .ok(),
+            files: seen,
             reload_by: None,
-            scene_shown: now,
-            last_touch: Some(now),
+            is_stale: true,
         };
-        session.watch();
+        session.show_first_scene()?;
+        session.problems.set(Origin::Shaders, faults.shaders);
+        session.enter_scene(true);
+        session.hint("Click and drag to make ripples.  F1 lists the keys.");
         Ok(session)
     }
 
+    /// Shows the first scene that loads.
+    fn show_first_scene(&mut self) -> Result<()> {
+        let mut failure = None;
+        for scene in self.playlist.scenes().to_vec() {
+            failure.inspect(|(scene, error)| self.playlist.note_skipped(scene, error));
+            let loaded = LoadedScene::read(&scene, &self.playlist.options);
+            self.playlist.note_shown(
+                scene.clone(),
+                loaded.as_ref().map(LoadedScene::includes).unwrap_or_default(),
+            );
+            let shown = loaded.and_then(|loaded| self.water.show_scene(loaded, Transition::Edit));
+            failure = shown.err().map(|error| (scene, error));
+            if failure.is_none() {
+                break;
+            }
+        }
+        let Some((_, error)) = failure else { return Ok(()) };
+        if shader_error(&error).is_none() {
+            return Err(error);
+        }
+        // Someone is writing that shader: show the fault, and keep watching the file.
+        self.problems.set(Origin::Scene, Some(error));
+        let stand_in =
+            LoadedScene::read(&ConfigManager::built_in_scenes()[0], &self.playlist.options)?;
+        self.water.show_scene(stand_in, Transition::Edit)
+    }
+
     pub fn config(&self) -> &Config {
-        &self.setup.config
+        &self.project.config
     }
 
-    pub fn fault(&self) -> Option<&Fault> {
-        self.setup.fault.as_ref().or(self.scene_fault.as_ref())
+    pub fn toggles(&self) -> Toggles {
+        self.toggles
     }
 
-    pub fn tweak(&mut self, key: &str, value: impl Into<Value>) {
-        self.change(|manager| manager.tweak(key, value));
+    pub fn view(&mut self) -> View<'_> {
+        let touches = self.water.effect.input().pointers().collect();
+        let Self { project, playlist, problems, toggles, notice, .. } = self;
+        View { project, playlist, problems, toggles: *toggles, notice: notice.as_ref(), touches }
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut ConfigManager)) {
-        if let Err(error) = self.setup.change(&mut self.water, change) {
-            Fault::report(&mut self.setup.fault, &error);
+    pub fn apply(&mut self, action: Action) {
+        self.is_stale = true;
+        if let Err(error) = self.try_apply(action) {
+            self.tell(format!("{error:#}"));
         }
     }
 
-    pub fn save(&mut self) -> Result<PathBuf> {
-        if let SceneConfig { algorithm: Some(_), entry: Some(entry), .. } = self.playlist.current {
-            self.change(|manager| manager.give_algorithm_to_scene(entry));
-            self.follow_scenes();
+    fn try_apply(&mut self, action: Action) -> Result<()> {
+        let Project { config, catalog, .. } = &self.project;
+        match action {
+            Action::NextAlgorithm => {
+                let index = catalog.algorithms().position(|name| name == config.algorithm);
+                let next = index.map_or(0, |index| (index + 1) % catalog.algorithms().count());
+                self.try_apply(Action::Algorithm(next))?;
+            }
+            Action::Algorithm(index) => {
+                let Some(name) = catalog.algorithms().nth(index).map(str::to_owned) else {
+                    return Ok(());
+                };
+                self.try_apply(Action::Set(Key::new(&["algorithm"]), name.as_str().into()))?;
+                self.hint(&name);
+            }
+            Action::NextScene => self.playlist.next(),
+            Action::Scene(index) => self.playlist.choose(index),
+            Action::Open(path) => self.playlist.open(&path)?,
+            Action::Set(key, value) => self.change(|layers| layers.set(key, value))?,
+            Action::Save => {
+                let path = self.project.manager.save(self.playlist.current())?;
+                self.reload();
+                self.tell(format!("saved the settings to {}", path.display()));
+            }
+            Action::Reset => {
+                let edges = Action::Set(Key::new(&["edges"]), Edges::default().name().into());
+                let edges = (config.edges != Edges::default()).then_some(edges);
+                let all = sliders(&self.project).into_iter().flat_map(|(_, sliders)| sliders);
+                let moved = all
+                    .filter(|it| it.value != it.default)
+                    .map(|it| Action::set_number(it.key, it.default));
+                moved.chain(edges).try_for_each(|action| self.try_apply(action))?;
+            }
+            Action::Rain => {
+                let is_raining =
+                    config.rain.rate > 0.0 && self.water.inputs.idle() >= config.rain.idle;
+                if config.rain.rate > 0.0 {
+                    self.rain_to_resume = config.rain.rate;
+                }
+                self.water.inputs.forget_touches();
+                let rate = if is_raining { 0.0 } else { self.rain_to_resume };
+                self.try_apply(Action::Set(Key::new(&["rain", "rate"]), rate.into()))?;
+            }
+            Action::Calm => self.water.effect.calm(),
+            Action::Pause => self.toggles.is_paused ^= true,
+            Action::ShowHeights => {
+                self.toggles.shows_heights ^= true;
+                self.water.effect.show_heights(self.toggles.shows_heights);
+            }
+            Action::ShowTouches => self.toggles.shows_touches ^= true,
+            Action::ShowPanel => self.toggles.shows_panel ^= true,
+            Action::ShowHelp => self.toggles.shows_help ^= true,
+            Action::Screenshot => {
+                let path = screenshot::save(&mut self.water, self.playlist.options.surface)?;
+                self.tell(format!("saved the screenshot {}", path.display()));
+            }
+            Action::ReloadProject => self.reload(),
+            Action::ReloadScene => self.playlist.reload(),
+            Action::ListScenes => self.playlist.list_again(),
+            // The desktop holds that state.
+            Action::Fullscreen | Action::Escape => {}
         }
-        let path = self.setup.save()?;
+        Ok(())
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Layers)) -> Result<()> {
+        let candidate = self.project.with(change)?;
+        self.water.configure(&candidate)?;
+        self.swap_in(candidate);
+        Ok(())
+    }
+
+    fn reload(&mut self) {
+        let (mut files, mut faults) = (self.project.read_files(), Faults::default());
+        self.files.0 = std::mem::take(&mut files.paths);
         self.watch();
-        Ok(path)
+        let now = Instant::now();
+        if files.blanks > self.files.1 && *self.reload_by.get_or_insert(now + SAVE_GRACE) > now {
+            return;
+        }
+        (self.reload_by, self.files.1) = (None, files.blanks);
+        match self.project.rebuild(files, &mut faults, |candidate| self.water.configure(candidate))
+        {
+            Ok((candidate, ())) => self.swap_in(candidate),
+            Err(error) => faults.config = faults.config.or(Some(error)),
+        }
+        self.problems.set(Origin::Config, faults.config);
+        self.problems.set(Origin::Shaders, faults.shaders);
     }
 
-    pub fn choose_scene(&mut self, index: usize) {
-        self.switch(index, QUICK_FADE, self.playlist.scenes.len());
-    }
-
-    pub fn open(&mut self, path: &Path) {
-        match self.playlist.add(path) {
-            Ok(index) => self.switch(index, QUICK_FADE, 0),
-            Err(error) => self.complaint = Some(error),
+    /// Makes the project that the water has accepted the present one.
+    fn swap_in(&mut self, candidate: Project) {
+        let before = std::mem::replace(&mut self.project, candidate).config;
+        self.problems.set(Origin::Input, self.water.configure_inputs(&self.project).err());
+        let config = &self.project.config;
+        if self.playlist.options.follow(config) {
+            self.playlist.reload();
+        }
+        if before.scenes != config.scenes {
+            self.playlist.follow(config.scenes.clone());
+            self.enter_scene(false);
         }
     }
 
-    fn switch(&mut self, index: usize, fade: f64, skips: usize) {
-        self.scene_shown = Instant::now();
-        if let Some(scene) = self.playlist.scenes.get(index) {
-            self.playlist.request(scene.clone(), Purpose::Switch { fade, skips }, self.loading);
+    /// Switches to what the present scene's entry names, and watches its files.
+    fn enter_scene(&mut self, is_first: bool) {
+        let scene = self.playlist.current().clone();
+        if let Err(error) = self.change(|layers| layers.enter_scene(&scene, is_first)) {
+            self.tell(format!("{error:#}"));
         }
+        self.watch();
+    }
+
+    fn show_scene(&mut self, request: Request, loaded: Result<LoadedScene>) {
+        let includes = loaded.as_ref().map(LoadedScene::includes).unwrap_or_default();
+        let shown = loaded.and_then(|loaded| self.water.show_scene(loaded, request.transition));
+        self.is_stale = true;
+        match (shown, request.transition) {
+            (shown, Transition::Edit) => self.problems.set(Origin::Scene, shown.err()),
+            (Ok(()), _) => {
+                self.problems.set(Origin::Scene, None);
+                self.playlist.note_shown(request.scene, includes);
+                self.enter_scene(false);
+            }
+            (Err(error), _) => {
+                if let Err(error) = self.playlist.skip(&request, error) {
+                    self.tell(format!("{error:#}"));
+                }
+            }
+        }
+        self.watch();
     }
 
     fn watch(&mut self) {
-        let scenes =
-            self.playlist.list_paths().chain(self.playlist.scene_paths()).map(Path::to_owned);
+        let project = (Action::ReloadProject, self.files.0.clone());
         if let Some(watcher) = &mut self.watcher {
-            watcher.watch(self.setup.paths().chain(scenes));
+            watcher.watch([project].into_iter().chain(self.playlist.watches()).collect());
         }
     }
 
-    /// Takes in whatever has happened outside the window, and says if the picture may differ.
-    pub fn poll(&mut self, surface: Size, now: Instant) -> bool {
-        if !surface.contains(&0) {
-            self.loading.surface = surface;
-        }
-        let mut has_changed = false;
-        let changes = self.watcher.as_mut().and_then(HotReload::changes);
-        if changes.is_some() || self.reload_by.is_some_and(|deadline| deadline <= now) {
-            has_changed |= self.take_edits(&changes.unwrap_or_default(), now);
-        }
-        if let Some((scene, purpose, outcome)) = self.playlist.answer() {
-            has_changed |= self.take_scene(scene, purpose, outcome);
-        }
-        if self.next_slide().is_some_and(|due| due <= now) {
-            self.switch(
-                self.playlist.after(None),
-                self.config().slideshow.fade.max(1e-3),
-                self.playlist.scenes.len(),
-            );
-        }
+    /// Shows `text` for about as long as it takes to read.
+    fn announce(&mut self, text: String) {
+        let stay = Duration::from_millis(700 + 30 * text.len().min(200) as u64);
+        self.notice = Some(Notice { text, fades_at: Instant::now() + stay });
+    }
 
-        let input = self.water.effect.input();
-        let has_touches = self.tuio.as_ref().is_some_and(|tuio| tuio.feed(input));
-        if has_touches || input.pointers().next().is_some() {
-            self.last_touch = Some(now);
+    fn hint(&mut self, text: &str) {
+        if self.config().window.hints {
+            self.announce(text.to_owned());
         }
-        self.water.is_sheltered = self.rain_start().is_some_and(|start| start > now);
-        has_changed || has_touches
+    }
+
+    /// Says how something that was asked for went, in the window and in the log.
+    fn tell(&mut self, text: String) {
+        log::info!("{text}");
+        self.announce(text);
+    }
+
+    pub fn window_event(&mut self, event: &WindowEvent, area: &WindowArea) {
+        self.is_stale |= self.water.inputs.window_event(event, area, self.water.effect.input());
+    }
+
+    /// Takes in whatever has happened outside the window.
+    pub fn poll(&mut self, surface: Size, now: Instant) {
+        if !surface.contains(&0) {
+            self.playlist.options.surface = surface;
+        }
+        let saved = self.watcher.iter_mut().flat_map(HotReload::actions);
+        let overdue = self.reload_by.filter(|&due| due <= now).map(|_| Action::ReloadProject);
+        saved.chain(overdue).collect::<Vec<_>>().into_iter().for_each(|action| self.apply(action));
+        if let Some((request, loaded)) = self.playlist.poll(self.project.config.slideshow, now) {
+            self.show_scene(request, loaded);
+        }
+        self.is_stale |= self.water.inputs.poll(self.water.effect.input());
     }
 
     /// When [`Self::poll`] next has something to do by itself.
-    pub fn next_deadline(&self) -> Option<Instant> {
-        let rain = self.rain_start().filter(|_| self.water.is_sheltered);
-        [self.reload_by, self.next_slide(), rain].into_iter().flatten().min()
+    pub fn next_deadline(&self, now: Instant) -> Option<Instant> {
+        let push = self.water.inputs.next_push().filter(|&seconds| seconds > 0.0);
+        let push = push.map(|seconds| now + Duration::from_secs_f64(seconds));
+        [self.reload_by, self.playlist.next_slide(self.config().slideshow), push]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
-    fn next_slide(&self) -> Option<Instant> {
-        let slideshow = self.config().slideshow;
-        let is_running = slideshow.seconds > 0.0
-            && self.playlist.pending().is_none()
-            && self.playlist.scenes.len() > 1;
-        is_running.then(|| {
-            self.scene_shown
-                + Duration::from_secs_f64(slideshow.seconds.max(slideshow.fade).max(0.05))
-        })
+    pub fn wants_frame(&self) -> bool {
+        let water = &self.water;
+        self.is_stale
+            || if self.toggles.is_paused { water.backdrop.is_fading() } else { !water.is_still() }
     }
 
-    fn rain_start(&self) -> Option<Instant> {
-        Some(self.last_touch? + Duration::from_secs_f64(self.config().rain.idle))
+    /// While no frames are drawn, touches must not pile up.
+    pub fn discard_input(&mut self) {
+        self.water.effect.input().discard();
     }
 
-    fn take_edits(&mut self, changes: &Changes, now: Instant) -> bool {
-        let is_overdue = self.reload_by.is_some_and(|deadline| deadline <= now);
-        let setup_changed = is_overdue || self.setup.paths().any(|path| changes.touch(&path));
-        let mut scene_changed = self.playlist.scene_paths().any(|path| changes.touch(path));
-        if self.playlist.list_paths().any(|path| changes.touch(path)) {
-            self.playlist.refresh();
+    /// Fails only if the context is lost.
+    pub fn frame(&mut self, target: Target, elapsed: f64) -> Result<()> {
+        self.is_stale = false;
+        if self.toggles.is_paused || self.config().speed == 0.0 {
+            self.discard_input();
         }
-        // Before reading, so that no save falls between the two.
-        self.watch();
-        if setup_changed && !is_overdue && self.setup.is_being_saved() {
-            self.reload_by.get_or_insert(now + PATIENCE);
-        } else if setup_changed {
-            self.reload_by = None;
-            let before = self.config().clone();
-            self.setup.reload(&mut self.water);
-            self.watch();
-            self.follow_tuio();
-            self.loading.background = self.config().background;
-            scene_changed |= before.background != self.loading.background;
-            if self.follows_config && before.scenes != self.config().scenes {
-                self.follow_scenes();
-            }
+        if self.toggles.is_paused {
+            self.water.backdrop.advance_fade(elapsed);
         }
-        let is_switching = matches!(self.playlist.pending(), Some(Purpose::Switch { .. }));
-        if is_switching {
-            // Whatever has happened to the present scene, it is on its way out.
-        } else if self.playlist.index_of(&self.playlist.current).is_none() {
-            self.choose_scene(self.playlist.after(None));
-        } else if scene_changed {
-            self.playlist.request(self.playlist.current.clone(), Purpose::Reload, self.loading);
+        let advanced =
+            self.water.advance(target.size, if self.toggles.is_paused { 0.0 } else { elapsed });
+        let error = advanced.and(self.water.draw(target)).err();
+        if error.is_some() {
+            self.water.gl.check_health()?;
         }
-        setup_changed
-    }
-
-    fn follow_scenes(&mut self) {
-        if let Some(scene) = self.playlist.follow(self.config().scenes.clone()) {
-            self.use_algorithm_of(&scene);
-            self.playlist.request(scene, Purpose::Reload, self.loading);
-            self.watch();
-        }
-    }
-
-    fn use_algorithm_of(&mut self, scene: &SceneConfig) {
-        if let Some(name) = &scene.algorithm {
-            self.change(|manager| manager.use_scenes_algorithm(name));
-        }
-    }
-
-    fn follow_tuio(&mut self) {
-        let wanted = self.config().tuio;
-        if let Some(old) =
-            self.tuio.take_if(|tuio| Some(tuio.address()) != wanted.map(|config| config.listen))
-        {
-            old.close(self.water.effect.input());
-        }
-        match (&mut self.tuio, wanted) {
-            (Some(tuio), Some(config)) => tuio.configure(config),
-            (None, Some(config)) => match Tuio::listen(config, self.wake.clone()) {
-                Ok(tuio) => self.tuio = Some(tuio),
-                Err(error) => Fault::report(&mut self.setup.fault, &error),
-            },
-            _ => {}
-        }
-    }
-
-    fn take_scene(
-        &mut self,
-        scene: SceneConfig,
-        purpose: Purpose,
-        outcome: Result<Loaded>,
-    ) -> bool {
-        let fade = if let Purpose::Switch { fade, .. } = purpose { fade } else { 0.0 };
-        let includes = outcome.as_ref().map(Loaded::includes).unwrap_or_default();
-        match (outcome.and_then(|loaded| self.water.show_scene(loaded, fade)), purpose) {
-            (Ok(()), _) => {
-                if purpose != Purpose::Reload {
-                    self.use_algorithm_of(&scene);
-                }
-                self.playlist.note_shown(scene, includes);
-                self.scene_fault = None;
-            }
-            (Err(error), Purpose::Switch { fade, skips: skips @ 1.. }) => {
-                self.playlist.note_skipped(&scene, &error);
-                if skips > 1 {
-                    self.switch(self.playlist.after(Some(&scene)), fade, skips - 1);
-                }
-                return false;
-            }
-            (Err(error), Purpose::Switch { .. }) => self.complaint = Some(error),
-            (Err(error), Purpose::Reload) => {
-                if !includes.is_empty() {
-                    self.playlist.includes = includes;
-                }
-                Fault::report(&mut self.scene_fault, &error);
-            }
-        }
-        self.watch();
-        true
+        self.problems.set(Origin::Frame, error);
+        Ok(())
     }
 }

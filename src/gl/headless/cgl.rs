@@ -6,7 +6,6 @@ use std::ptr::null_mut;
 use glutin::display::{Display, DisplayApiPreference};
 use raw_window_handle::AppKitDisplayHandle;
 
-use super::Headless;
 use crate::error::Error;
 use crate::gl::context::failed;
 
@@ -15,7 +14,7 @@ const CORE_PROFILE: cgl::CGLPixelFormatAttribute = 0x3200;
 
 pub struct Context(cgl::CGLContextObj);
 
-pub fn open() -> Result<Headless, Error> {
+pub fn open() -> Result<(Context, Display), Error> {
     // SAFETY: the handle holds nothing. This display only looks up functions, on any thread.
     let display =
         unsafe { Display::new(AppKitDisplayHandle::new().into(), DisplayApiPreference::Cgl) };
@@ -35,7 +34,7 @@ pub fn open() -> Result<Headless, Error> {
         check(created)?;
         let context = Context(context);
         check(cgl::CGLSetCurrentContext(context.0))?;
-        Headless::around(context, display)
+        Ok((context, display))
     }
 }
 

@@ -7,13 +7,12 @@ use glutin::context::{NotCurrentContext, PossiblyCurrentContext};
 use glutin::display::Display;
 use glutin::prelude::*;
 
-use super::Headless;
 use crate::error::Error;
 use crate::gl::context::{Current, create_context, failed, template};
 
 pub type Context = Current;
 
-pub fn open() -> Result<Headless, Error> {
+pub fn open() -> Result<(Context, Display), Error> {
     let mut outcome = Err(Error::Context("EGL lists no device".to_owned()));
     for device in Device::query_devices().map_err(|why| failed("EGL is missing", why))? {
         outcome = open_device(&device);
@@ -24,7 +23,7 @@ pub fn open() -> Result<Headless, Error> {
     outcome
 }
 
-fn open_device(device: &Device) -> Result<Headless, Error> {
+fn open_device(device: &Device) -> Result<(Context, Display), Error> {
     let unusable = |why| failed("the EGL device cannot be used", why);
     // SAFETY: there is no native display that would have to stay valid.
     let display = unsafe { egl::display::Display::with_device(device, None) };
@@ -39,5 +38,5 @@ fn open_device(device: &Device) -> Result<Headless, Error> {
     };
     let context =
         PossiblyCurrentContext::Egl(context.make_current_surfaceless().map_err(unusable)?);
-    Headless::around(Current(context), display)
+    Ok((Current(context), display))
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use glutin::display::Display;
 use glutin::prelude::*;
 
-use super::Gl;
+use super::api::Gl;
 use super::context::load;
 use crate::error::Error;
 
@@ -31,11 +31,7 @@ pub struct Headless {
 impl Headless {
     /// Makes the context and makes it current.
     pub fn new() -> Result<Self, Error> {
-        platform::open()
-    }
-
-    /// `context` has just been made current.
-    fn around(context: platform::Context, display: Display) -> Result<Self, Error> {
+        let (context, display) = platform::open()?;
         Ok(Self { gl: load(&display)?, _context: context, display })
     }
 
@@ -49,7 +45,8 @@ impl Headless {
         self.display.get_proc_address(name)
     }
 
-    pub(crate) fn gl(&self) -> &Gl {
+    #[doc(hidden)]
+    pub fn gl(&self) -> &Gl {
         &self.gl
     }
 }

@@ -14,14 +14,13 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
     WS_CLIPCHILDREN, WS_CLIPSIBLINGS, WS_POPUP,
 };
 
-use super::Headless;
 use crate::error::Error;
 use crate::gl::context::{Current, attach, failed, plainest, template};
 
 /// In the order in which they must be dropped.
 pub type Context = (Current, Surface<WindowSurface>, HiddenWindow);
 
-pub fn open() -> Result<Headless, Error> {
+pub fn open() -> Result<(Context, Display), Error> {
     let unusable = |why| failed("WGL cannot be used", why);
     let window = HiddenWindow::new().map_err(|why| failed("there is no desktop", why))?;
     let handle = RawWindowHandle::Win32(window.0);
@@ -32,7 +31,7 @@ pub fn open() -> Result<Headless, Error> {
         let display = Display::new(WindowsDisplayHandle::new().into(), api).map_err(unusable)?;
         let config = plainest(display.find_configs(template).map_err(unusable)?);
         let (context, surface) = attach(&config, handle, [1, 1])?;
-        Headless::around((context, surface, window), display)
+        Ok(((context, surface, window), display))
     }
 }
 

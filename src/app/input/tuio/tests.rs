@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 
-use super::TuioConfig;
+use super::listener::place;
 use super::tracker::{MAX_CONTACTS, MAX_SENDERS, Tracker};
-use crate::shader::tests::cases;
+use crate::app::config_manager::TuioConfig;
 
 fn message(profile: &str, verb: &str, arguments: impl IntoIterator<Item = OscType>) -> OscPacket {
     OscPacket::Message(OscMessage {
@@ -42,7 +42,9 @@ struct Wall {
 
 impl Wall {
     fn new() -> Self {
-        Self { tracker: Tracker::new(3.0), now: Instant::now(), down: BTreeMap::new() }
+        let mut tracker = Tracker::default();
+        tracker.timeout = 3.0;
+        Self { tracker, now: Instant::now(), down: BTreeMap::new() }
     }
 
     fn hear(&mut self, port: u16, packet: &[u8]) -> Result<(), &'static str> {
@@ -151,7 +153,7 @@ fn floods_and_deep_nesting_are_dropped_within_the_limits() {
 
 #[test]
 fn whatever_came_before_a_clean_frame_puts_things_right() {
-    for seed in 0..cases() {
+    for seed in 0..std::env::var("OILWAVE_FUZZ").map_or(3000, |cases| cases.parse().unwrap()) {
         let (mut wall, mut random) = (Wall::new(), fastrand::Rng::with_seed(seed));
         for _ in 0..8 {
             let ids: Vec<_> = (0..random.u8(..5)).map(|_| random.i32(..) % 4).collect();
@@ -178,20 +180,14 @@ fn whatever_came_before_a_clean_frame_puts_things_right() {
 
 #[test]
 fn the_sensor_maps_onto_its_rectangle() {
-    let config = TuioConfig {
-        listen: ([127, 0, 0, 1], 0).into(),
-        area: [0.5, 0.25, 0.5, 0.5],
-        flips: [false; 2],
-        swap_axes: false,
-        timeout: 0.0,
-    };
+    let config = TuioConfig { area: [0.5, 0.25, 0.5, 0.5], ..TuioConfig::default() };
     let variants = [
         config,
-        TuioConfig { flips: [true, false], ..config },
-        TuioConfig { flips: [false, true], swap_axes: true, ..config },
+        TuioConfig { flip_x: true, ..config },
+        TuioConfig { flip_y: true, swap_axes: true, ..config },
     ];
     assert_eq!(
-        variants.map(|config| config.place([0.25, 1.0])),
+        variants.map(|config| place(&config, [0.25, 1.0])),
         [[0.625, 0.75], [0.875, 0.75], [1.0, 0.625]]
     );
 }

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 use std::time::Instant;
 
+use oilwave::Position;
 use rosc::{OscPacket, OscType};
-
-use crate::effect_input::Position;
 
 pub const MAX_CONTACTS: usize = 1024;
 pub const MAX_SENDERS: usize = 32;
@@ -50,10 +49,6 @@ pub struct Tracker {
 }
 
 impl Tracker {
-    pub fn new(timeout: f64) -> Self {
-        Self { timeout, ..Self::default() }
-    }
-
     pub fn has_news(&self) -> bool {
         self.has_news
     }
@@ -64,9 +59,9 @@ impl Tracker {
     }
 
     /// Reports the serial, position and liftedness of each contact that has changed.
-    pub fn drain(&mut self, mut report: impl FnMut(u64, Position, bool)) -> bool {
+    pub fn drain(&mut self, mut report: impl FnMut(u64, Position, bool)) {
         if !std::mem::take(&mut self.has_news) {
-            return false;
+            return;
         }
         for contact in self.lifted.drain(..) {
             report(contact.serial, contact.position, true);
@@ -76,7 +71,6 @@ impl Tracker {
                 report(contact.serial, contact.position, false);
             }
         }
-        true
     }
 
     pub fn expire(&mut self, now: Instant) {
@@ -116,7 +110,7 @@ impl Tracker {
                         sender = (SocketAddr::new(from.ip(), 0), name.chars().take(256).collect());
                     }
                     [OscType::String(verb), arguments @ ..] => {
-                        outcome = outcome.and(self.obey(&sender, verb, arguments, now))
+                        outcome = outcome.and(self.apply(&sender, verb, arguments, now))
                     }
                     _ => outcome = Err("a message is malformed"),
                 },
@@ -126,7 +120,7 @@ impl Tracker {
         outcome
     }
 
-    fn obey(
+    fn apply(
         &mut self,
         key: &(SocketAddr, String),
         verb: &str,

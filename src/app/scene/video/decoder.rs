@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 
 use anyhow::{Context, Result, ensure};
+use oilwave::internal::Size;
 
 use super::animation;
 use super::facts::{Codec, VideoFacts};
 use crate::app::ffmpeg::Process;
 use crate::app::scene::color::lay_over;
 use crate::app::scene::fit::flip_rows;
-use crate::rect::Size;
 
 /// Frames that are decoded ahead of the one shown.
 const QUEUE: usize = 2;

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use image::{ImageFormat, RgbaImage};
+use oilwave::internal::Size;
 
 use super::filters::Track;
 use super::probe::Report;
 use super::timeline::Timeline;
 use super::{animation, still};
 use crate::app::config_manager::check_size;
-use crate::rect::Size;
 
 /// Reading all of a larger file would hold up the window, so only its first packets are listed.
 const QUICK_SCAN_BYTES: u64 = 256 << 20;
@@ -31,8 +31,8 @@ pub struct VideoFacts {
     pub fps: f64,
     /// A whole number of frames.
     pub seconds: f64,
-    /// How long after the picture its sound starts, if it has any.
-    pub sound_delay: Option<f64>,
+    /// The index of its sound's stream, and how many seconds after the picture that starts.
+    pub sound: Option<(u32, f64)>,
     /// False while `seconds` is only what the header says.
     pub(super) is_measured: bool,
     pub(super) codec: Codec,
@@ -69,7 +69,7 @@ impl Probed {
             size: check_size(last.dimensions().into()).map_err(anyhow::Error::msg)?,
             fps,
             seconds: timeline.frames(fps) as f64 / fps,
-            sound_delay: None,
+            sound: None,
             is_measured: true,
             codec: Codec::Animation(format),
         })))
@@ -78,7 +78,8 @@ impl Probed {
     /// Asks ffmpeg. `None` if it finds no picture in the file.
     pub fn with_ffmpeg(path: &Path) -> Result<Option<Self>> {
         let report = Report::of(path)?;
-        let Some(stream) = report.picture().cloned() else { return Ok(None) };
+        let Some(mut stream) = report.picture().cloned() else { return Ok(None) };
+        stream.find_field_order(path)?;
         let track = Track { report, stream };
         let most = (path.metadata()?.len() > QUICK_SCAN_BYTES).then_some(QUICK_SCAN_PACKETS);
         let timeline = Timeline::scan(path, &track.report, &track.stream, most)?;
@@ -94,7 +95,10 @@ impl Probed {
 impl VideoFacts {
     fn new(path: &Path, track: Track, timeline: &Timeline, is_measured: bool) -> Result<Self> {
         let Track { report, stream } = &track;
-        let mut fps = timeline.frame_rate(stream.r_frame_rate);
+        // Some files state the rate of their fields, and that of their frames as the mean.
+        let of_frames =
+            stream.avg_frame_rate.filter(|mean| Some(mean * 2.0) == stream.r_frame_rate);
+        let mut fps = timeline.frame_rate(of_frames.or(stream.r_frame_rate));
         let seconds = timeline.frames(fps) as f64 / fps;
         if stream.is_interlaced() && fps <= 30.0 {
             // Each field becomes a frame.
@@ -106,7 +110,7 @@ impl VideoFacts {
             size: check_size(track.size()).map_err(anyhow::Error::msg)?,
             fps,
             seconds: report.format.duration.filter(|_| !is_measured).unwrap_or(seconds),
-            sound_delay: report.sound().map(|it| it.start_time.unwrap_or(0.0) - first_shown),
+            sound: report.sound().map(|it| (it.index, it.start_time.unwrap_or(0.0) - first_shown)),
             is_measured,
             codec: Codec::Ffmpeg { track: Box::new(track), has_lead_in: timeline.skipped != 0.0 },
         })

@@ -1,11 +1,11 @@
 //! The ffmpeg command that turns a stream into upright, progressive sRGB.
 
+use oilwave::internal::Size;
 use std::path::Path;
 use std::process::Command;
 
 use super::probe::{Report, Stream};
 use crate::app::ffmpeg::{self, SCALE_FLAGS};
-use crate::rect::Size;
 
 // Expressions for ffmpeg's `lutrgb`, of the stored level `ld(0)` from 0 to 1. Many builds lack
 // `zscale`, the usual way to do this. Light is linear, and 1 at HDR's white of 203 nits.
@@ -63,8 +63,8 @@ impl Track {
             filters +=
                 &format!("scale={}:{}:interl=1,bwdif=send_field,", stream.width, stream.height);
         }
-        // Players go by the size when a video does not name its matrix.
-        let is_hd = stream.width >= 1280 || stream.height > 576;
+        // Players go by the size when a video does not name its matrix. VP8 has only the one.
+        let is_hd = (stream.width >= 1280 || stream.height > 576) && stream.codec_name != "vp8";
         // A part of another shape, as when a phone is turned in a call, gets clear bars.
         let fitted = format!(
             "w='if(lt(dar*{height},0.98*{width}),dar*{height},{width})':\
@@ -75,7 +75,10 @@ impl Track {
 
         let turns = [(is_transposed, ",transpose"), (flips_x, ",hflip"), (!flips_y, ",vflip")];
         let turns: String = turns.iter().filter(|turn| turn.0).map(|turn| turn.1).collect();
-        let last = format!("{turns},setpts=PTS-STARTPTS,fps={fps}:eof_action=pass");
+        // Without a frame after it, `fps` may drop the last.
+        let last = format!(
+            "{turns},tpad=stop=1:stop_mode=clone,setpts=PTS-STARTPTS,fps={fps}:eof_action=pass"
+        );
         // Filters that were built anew for a new size would start the time again.
         let mut command = self.command(path, "-reinit_filter 0 -noautorotate", &filters, &last);
         command.args(ffmpeg::words("-f rawvideo pipe:1"));

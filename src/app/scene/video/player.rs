@@ -5,11 +5,10 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use oilwave::internal::Size;
 
 use super::decoder::{Decoded, Decoder, Frame, Output};
 use super::facts::VideoFacts;
-use crate::app::say;
-use crate::rect::Size;
 
 /// A round of no more bytes than this is kept, so that a short loop starts no further decoder.
 const KEPT_BYTES: usize = 48 << 20;
@@ -115,7 +114,7 @@ impl Video {
         match self.catch_up() {
             Err(error) if self.is_live => {
                 if !std::mem::replace(&mut self.has_failed, true) {
-                    say(format_args!("{error:#}; starting it again"));
+                    log::warn!("{error:#}; starting it again");
                 }
                 self.upcoming = Some(Upcoming::Round(self.played + RETRY_SECONDS * self.facts.fps));
                 (self.kept, self.next_decoder) = (None, None);
@@ -174,7 +173,6 @@ impl Video {
                 // A complaint alone is no failure: captures start with some.
                 let is_short = is_measured && decoded + 0.5 * fps < frames;
                 ensure!(!is_short || log.is_empty(), "it is damaged or cut short: {log}");
-                self.has_failed = false;
                 Some(Upcoming::Round(if is_measured { frames } else { decoded }))
             }
         })
@@ -188,6 +186,8 @@ impl Video {
         self.kept.take_if(|kept| {
             !self.facts.is_measured || kept.len() * frame.pixels.len() > KEPT_BYTES
         });
+        // A file that fails at the same place in each round is reported once.
+        self.has_failed &= (frame.number as f64 + 1.5) / self.facts.fps < self.facts.seconds;
         self.is_new |= is_new;
         self.shown = frame;
     }

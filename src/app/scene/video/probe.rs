@@ -21,6 +21,7 @@ pub struct Format {
     pub format_name: String,
     #[serde(deserialize_with = "number")]
     pub duration: Option<f64>,
+    tags: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -36,6 +37,9 @@ pub struct Stream {
     pub color_transfer: String,
     pub color_primaries: String,
     field_order: String,
+    channels: u32,
+    #[serde(deserialize_with = "number")]
+    pub avg_frame_rate: Option<f64>,
     #[serde(deserialize_with = "number")]
     pub sample_aspect_ratio: Option<f64>,
     #[serde(deserialize_with = "number")]
@@ -111,11 +115,18 @@ impl Report {
     /// AVIF and HEIC keep transparency in a grey stream after the picture.
     pub fn alpha_of(&self, picture: &Stream) -> Option<&Stream> {
         self.pictures().find(|other| {
-            other.index > picture.index
+            self.is_heif()
+                && other.index > picture.index
                 && other.pix_fmt.starts_with("gray")
                 && (other.width, other.height, other.nb_frames)
                     == (picture.width, picture.height, picture.nb_frames)
         })
+    }
+
+    /// AVIF or HEIC, which ffmpeg takes for MP4.
+    pub fn is_heif(&self) -> bool {
+        let brand = self.format.tags.get("major_brand").map_or("", String::as_str);
+        ["avi", "hei", "hev", "mif", "msf"].iter().any(|start| brand.starts_with(start))
     }
 
     /// Phones store a photo as a grid of tiles, each a stream.
@@ -124,7 +135,7 @@ impl Report {
     }
 
     pub fn sound(&self) -> Option<&Stream> {
-        self.streams.iter().find(|stream| stream.codec_type == "audio")
+        self.streams.iter().find(|stream| stream.channels > 0)
     }
 
     /// Broadcasts and discs have no header, and start and end wherever they were caught.
@@ -136,7 +147,25 @@ impl Report {
 impl Stream {
     pub fn is_interlaced(&self) -> bool {
         ["tt", "bb", "tb", "bt"].contains(&self.field_order.as_str())
-            || self.codec_name == "dvvideo"
+    }
+
+    /// Some codecs tell of interlacing only in their frames.
+    pub fn find_field_order(&mut self, path: &Path) -> Result<()> {
+        let may_be =
+            ["h264", "mpeg4", "mpeg2video", "dvvideo", "vc1"].contains(&self.codec_name.as_str());
+        if may_be && ["", "unknown"].contains(&self.field_order.as_str()) {
+            let question =
+                "-of csv -show_entries frame=interlaced_frame -read_intervals %+#2 -select_streams";
+            let mut command = ffmpeg::command("ffprobe");
+            command
+                .args(ffmpeg::words(question))
+                .arg(self.index.to_string())
+                .args(ffmpeg::input(path));
+            if ffmpeg::output(&mut command)?.0.starts_with(b"frame,1") {
+                "tt".clone_into(&mut self.field_order);
+            }
+        }
+        Ok(())
     }
 
     /// WebM keeps transparency beside the frames, where ffmpeg's own decoders do not look.

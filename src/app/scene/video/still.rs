@@ -14,7 +14,7 @@ use crate::app::scene::picture;
 pub fn decode(path: &Path, track: &Track) -> Result<RgbaImage> {
     let Track { report, stream } = track;
     picture::check_size([stream.width, stream.height], 4)?;
-    if report.format.format_name.starts_with("mov") && !report.is_tiled() {
+    if report.is_heif() && !report.is_tiled() {
         // Older versions pass over these properties of an AVIF in silence.
         let header = first_bytes(path, 4096)?;
         let has = |bytes: &[u8]| header.windows(bytes.len()).any(|window| window == bytes);
@@ -25,6 +25,7 @@ pub fn decode(path: &Path, track: &Track) -> Result<RgbaImage> {
             "this ffmpeg would lose its transparency or its rotation"
         );
     }
+    ensure!(!picture::is_jpeg_in_tiff(path), "ffmpeg makes such a TIFF plain green");
     let (png, log) = ffmpeg::output(&mut track.still_command(path))?;
     // ffmpeg fills what it cannot decode, and only its log tells.
     ensure!(log.is_empty() && !png.is_empty(), "it is damaged or cut short: {log}");

@@ -41,6 +41,13 @@ impl Timeline {
         let mut command = ffmpeg::command("ffmpeg");
         command.args(["-v", "warning"]).args(ffmpeg::input(path));
         command.args(["-map", &format!("0:{}", picture.index)]);
+        // A cut is noticed only in a stream that is read.
+        command.args(
+            report
+                .sound()
+                .iter()
+                .flat_map(|sound| ["-map".to_owned(), format!("0:{}", sound.index)]),
+        );
         command.args(most.iter().flat_map(|most| ["-frames:v".to_owned(), most.to_string()]));
         command.args(ffmpeg::words("-c copy -copyinkf -f framecrc pipe:1"));
         let (listing, log) = ffmpeg::output(&mut command)?;
@@ -48,12 +55,17 @@ impl Timeline {
         let mut timeline = Self::new(&packets).context("it holds no frames")?;
 
         // A file that is cut between two packets draws no message.
-        let stated = picture.duration.filter(|_| picture.nb_frames.is_some()).unwrap_or(0.0);
+        let stated = match report.format.format_name.as_str() {
+            "avi" => {
+                picture.nb_frames.zip(picture.avg_frame_rate).map(|(frames, fps)| frames / fps)
+            }
+            name => picture.duration.filter(|_| name.starts_with("mov")),
+        };
+        let stated = stated.unwrap_or(0.0);
         let is_short = most.is_none()
             && picture.nb_frames > Some(packets.len() as f64)
             && timeline.seconds + timeline.skipped + picture.start_time.unwrap_or(0.0)
-                < stated - 0.25
-            && report.format.format_name.starts_with("mov");
+                < stated - 0.25;
         let is_cut = is_short
             || is_cut_wmv(path)?
             || CUT_MESSAGES.iter().any(|message| log.contains(message));
@@ -81,7 +93,7 @@ impl Timeline {
     }
 
     /// The frame rate at which every picture has a frame of its own, on time: `stated`, if it will
-    /// do. Some files state the rate of their fields.
+    /// do.
     pub fn frame_rate(&self, stated: Option<f64>) -> f64 {
         let fits = |&fps: &f64| {
             let frame = |time: f64| (time * fps).round();
@@ -91,8 +103,7 @@ impl Timeline {
             self.starts.iter().all(is_on_time) && self.starts.windows(2).all(are_apart)
         };
         let stated = stated.filter(|fps| (0.001..=480.0).contains(fps));
-        let halved = stated.map(|fps| fps / 2.0).filter(|&fps| fps > 20.0);
-        let mut rates = halved.into_iter().chain(stated).chain(COMMON_RATES);
+        let mut rates = stated.into_iter().chain(COMMON_RATES);
         rates.find(fits).unwrap_or(COMMON_RATES[COMMON_RATES.len() - 1])
     }
 
@@ -131,7 +142,7 @@ fn parse_packets(listing: &str) -> Vec<Packet> {
             fields.iter().find_map(|it| u32::from_str_radix(it.strip_prefix("F=0x")?, 16).ok());
         Some(Packet { start: time(2).or(time(1))?, seconds: time(3)?, flags: flags.unwrap_or(KEY) })
     };
-    listing.lines().filter_map(packet).collect()
+    listing.lines().filter(|line| line.starts_with("0,")).filter_map(packet).collect()
 }
 
 #[cfg(test)]

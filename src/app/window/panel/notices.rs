@@ -4,8 +4,10 @@ use egui::{
     Align2, Area, Color32, FontId, Frame, Grid, Id, Order, RichText, Stroke, Ui, pos2, vec2,
 };
 
-use crate::app::window::{Fault, KEY_HELP};
-use crate::effect_input::Position;
+use oilwave::Position;
+
+use crate::app::window::keys::KEY_HELP;
+use crate::app::window::problems::Problems;
 
 pub const GLASS: Color32 = Color32::from_rgba_premultiplied(14, 20, 27, 238);
 const ALARM: Color32 = Color32::from_rgb(122, 22, 28);
@@ -20,19 +22,26 @@ pub fn card() -> Frame {
 }
 
 /// The strip at the top. Returns its height.
-pub fn fault(ui: &Ui, fault: &Fault) -> f32 {
+pub fn problems(ui: &Ui, problems: &Problems) -> f32 {
+    if problems.iter().next().is_none() {
+        return 0.0;
+    }
     let width = ui.content_rect().width();
-    let strip = area("fault").fixed_pos([0.0, 0.0]).constrain(false).show(ui, |ui| {
+    let strip = area("problems").fixed_pos([0.0, 0.0]).constrain(false).show(ui, |ui| {
         Frame::new().fill(ALARM).inner_margin(8).show(ui, |ui| {
             ui.set_width((width - 16.0).max(1.0));
             let shortened = |text: &str| text.chars().take(400).collect::<String>();
-            ui.label(RichText::new(shortened(&fault.message)).color(Color32::WHITE).size(14.0));
-            if !fault.source_line.is_empty() {
+            for problem in problems.iter() {
                 ui.label(
-                    RichText::new(shortened(&fault.source_line))
-                        .monospace()
-                        .color(Color32::from_rgb(255, 222, 170)),
+                    RichText::new(shortened(&problem.message)).color(Color32::WHITE).size(14.0),
                 );
+                if !problem.source_line.is_empty() {
+                    ui.label(
+                        RichText::new(shortened(&problem.source_line))
+                            .monospace()
+                            .color(Color32::from_rgb(255, 222, 170)),
+                    );
+                }
             }
         });
     });
@@ -69,13 +78,12 @@ pub fn help(ui: &Ui) {
 }
 
 /// The sensor's area and every touch, for calibration.
-pub fn contacts(ui: &Ui, sensor: Option<[f32; 4]>, touches: impl Iterator<Item = Position>) {
+pub fn touches(ui: &Ui, [x, y, width, height]: [f32; 4], touches: &[Position]) {
     let (painter, screen, line) = (ui.painter(), ui.content_rect(), Stroke::new(2.0, MARK));
     let place = |[x, y]: Position| pos2(x * screen.width(), y * screen.height());
-    let [x, y, width, height] = sensor.unwrap_or([0.0, 0.0, 1.0, 1.0]);
     let outline = egui::Rect::from_two_pos(place([x, y]), place([x + width, y + height]));
     painter.rect_stroke(outline, 0.0, line, egui::StrokeKind::Inside);
-    for touch @ [x, y] in touches {
+    for touch @ [x, y] in touches.iter().copied() {
         painter.circle(place(touch), 16.0, Color32::from_black_alpha(90), line);
         painter.circle_filled(place(touch), 3.0, MARK);
         let label =

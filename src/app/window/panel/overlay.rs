@@ -1,7 +1,4 @@
-//! What is drawn over the water: the panel, the key help, notices, faults and touches.
-
-mod controls;
-mod notices;
+//! Feeding egui and running it, only while something shows.
 
 use std::time::{Duration, Instant};
 
@@ -11,9 +8,11 @@ use winit::event::{TouchPhase, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-pub use self::controls::resets;
-use super::window::{Action, Session};
-use crate::gl::GlWindow;
+use oilwave::internal::GlWindow;
+
+use super::{controls, notices};
+use crate::app::action::Action;
+use crate::app::window::view::{Notice, Toggles, View};
 
 const NOTICE_FADE: Duration = Duration::from_millis(300);
 
@@ -21,11 +20,8 @@ const NOTICE_FADE: Duration = Duration::from_millis(300);
 pub struct Overlay {
     /// Made when it is first needed. While nothing shows, it is neither fed nor run.
     egui: Option<EguiGlow>,
-    pub shows_panel: bool,
-    pub shows_help: bool,
-    pub shows_contacts: bool,
-    /// With the time at which it starts to fade.
-    notice: Option<(String, Instant)>,
+    /// When the notice that is showing starts to fade.
+    notice_fades_at: Option<Instant>,
     /// Where the panel is, in pixels.
     panel_area: Option<egui::Rect>,
     /// The cursor's last move while the panel was hidden, for when it opens under the cursor.
@@ -40,14 +36,8 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// Shows `text` for about as long as it takes to read.
-    pub fn announce(&mut self, text: &str) {
-        let stay = Duration::from_millis(700 + 30 * text.len().min(200) as u64);
-        self.notice = Some((text.to_owned(), Instant::now() + stay));
-    }
-
     /// Takes any event, and says whether it calls for a frame.
-    pub fn handle(&mut self, window: &Window, event: &WindowEvent) -> bool {
+    pub fn handle(&mut self, window: &Window, event: &WindowEvent, shows_panel: bool) -> bool {
         match (&mut self.egui, event) {
             (_, WindowEvent::RedrawRequested) => false,
             // Space and Enter are the water's keys unless something is being typed.
@@ -56,9 +46,7 @@ impl Overlay {
             {
                 false
             }
-            (Some(egui), _)
-                if self.shows_panel || (self.is_pressed && press(event) == Some(false)) =>
-            {
+            (Some(egui), _) if shows_panel || (self.is_pressed && press(event) == Some(false)) => {
                 if let Some(held_back) = &mut self.held_back {
                     held_back.push(event.clone());
                     return true;
@@ -76,8 +64,7 @@ impl Overlay {
     }
 
     pub fn wants_keys(&self) -> bool {
-        self.shows_panel
-            && self.egui.as_ref().is_some_and(|egui| egui.egui_ctx.egui_wants_keyboard_input())
+        self.egui.as_ref().is_some_and(|egui| egui.egui_ctx.egui_wants_keyboard_input())
     }
 
     /// Whether a press at `at` belongs to the panel.
@@ -91,7 +78,7 @@ impl Overlay {
     /// When it next looks different by itself.
     pub fn next_frame(&self) -> Option<Instant> {
         let at_once = Instant::now().checked_sub(NOTICE_FADE).filter(|_| self.wants_repaint);
-        at_once.or(self.notice.as_ref().map(|(_, fades_at)| *fades_at))
+        at_once.or(self.notice_fades_at)
     }
 
     /// Draws over the frame that began at `start`, and returns what the panel asks for.
@@ -99,19 +86,16 @@ impl Overlay {
         &mut self,
         event_loop: &ActiveEventLoop,
         gl_window: &GlWindow,
-        session: &mut Session,
+        view: &View,
         start: Instant,
     ) -> Vec<Action> {
         let mut actions = Vec::new();
-        self.notice.take_if(|(_, fades_at)| start >= *fades_at + NOTICE_FADE);
+        let Toggles { shows_panel, shows_help, shows_touches, .. } = view.toggles;
+        let notice = view.notice.filter(|notice| start < notice.fades_at + NOTICE_FADE);
+        self.notice_fades_at = notice.map(|notice| notice.fades_at);
         (self.wants_repaint, self.panel_area) = (false, None);
-        if !(self.shows_panel
-            || self.shows_help
-            || self.shows_contacts
-            || self.held_back.is_some()
-            || self.notice.is_some()
-            || session.fault().is_some())
-        {
+        let has_text = notice.is_some() || view.problems.iter().next().is_some();
+        if !(shows_panel || shows_help || shows_touches || has_text || self.held_back.is_some()) {
             return actions;
         }
         let GlWindow { gl, window, .. } = gl_window;
@@ -126,25 +110,24 @@ impl Overlay {
             controls::set_style(&egui.egui_ctx);
             egui
         });
-        if self.shows_panel {
+        if shows_panel {
             gl.finish();
             self.frame_ms += (start.elapsed().as_secs_f32() * 1000.0 - self.frame_ms) * 0.2;
             self.last_move.take().map(|event| egui.on_window_event(window, &event));
         }
         egui.run(window, |ui| {
-            let top = session.fault().map_or(0.0, |fault| notices::fault(ui, fault));
-            if self.shows_contacts {
-                let area = session.config().tuio.map(|tuio| tuio.area);
-                notices::contacts(ui, area, session.water.effect.input().pointers());
+            let top = notices::problems(ui, view.problems);
+            if shows_touches {
+                notices::touches(ui, view.project.config.tuio.area, &view.touches);
             }
-            if self.shows_panel {
-                let area = controls::panel(ui, top, session, self.frame_ms, &mut actions);
+            if shows_panel {
+                let area = controls::panel(ui, top, view, self.frame_ms, &mut actions);
                 self.panel_area = Some(area * ui.pixels_per_point());
             }
-            if self.shows_help {
+            if shows_help {
                 notices::help(ui);
             }
-            if let Some((text, fades_at)) = &self.notice {
+            if let Some(Notice { text, fades_at }) = notice {
                 notices::notice(
                     ui,
                     text,
@@ -155,7 +138,7 @@ impl Overlay {
         egui.paint(window);
         self.wants_repaint = egui.egui_ctx.has_requested_repaint();
         for event in self.held_back.take().into_iter().flatten() {
-            self.wants_repaint |= self.handle(window, &event);
+            self.wants_repaint |= self.handle(window, &event, shows_panel);
         }
         actions
     }

@@ -1,0 +1,48 @@
+//! Everything that keys, the panel and saved files can ask of the window.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use toml_edit::Value;
+
+use super::config_manager::Key;
+
+/// Lets another thread wake the window.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    NextAlgorithm,
+    Algorithm(usize),
+    NextScene,
+    Scene(usize),
+    /// Add a file or a folder to the scenes, and show it.
+    Open(PathBuf),
+    Set(Key, Value),
+    Save,
+    /// Put the sliders back to their defaults.
+    Reset,
+    Rain,
+    Calm,
+    Pause,
+    ShowHeights,
+    ShowTouches,
+    ShowPanel,
+    ShowHelp,
+    Screenshot,
+    Fullscreen,
+    Escape,
+    /// The config or a shader was saved.
+    ReloadProject,
+    /// A file of the present scene was saved.
+    ReloadScene,
+    /// A folder of scenes has changed.
+    ListScenes,
+}
+
+impl Action {
+    /// Sets `key` to `value` with no more digits than it was given.
+    pub fn set_number(key: Key, value: f32) -> Self {
+        Self::Set(key, value.to_string().parse::<f64>().unwrap_or(value.into()).into())
+    }
+}

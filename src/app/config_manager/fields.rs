@@ -1,0 +1,192 @@
+//! The kinds of value that config keys have, as people write them.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+
+use oilwave::Position;
+use oilwave::internal::{Size, unknown_name};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use smart_default::SmartDefault;
+
+pub const BACKSLASH_ADVICE: &str = r"a backslash in double quotes starts an escape; write 'C:\pictures\a.png' in single quotes, or use /";
+/// A stroke may start well off the surface, but further out a position must be in pixels.
+const FURTHEST_POSITION: f32 = 4.0;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, SmartDefault)]
+#[serde(try_from = "String")]
+pub enum Location {
+    #[default]
+    File(PathBuf),
+    /// By its name in `assets/`.
+    BuiltIn(String),
+}
+
+impl TryFrom<String> for Location {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        // "C:\new\table.png" is valid TOML, but holds a line break and a tab.
+        if text.contains(char::is_control) {
+            Err(BACKSLASH_ADVICE)
+        } else {
+            Ok(Self::File(text.into()))
+        }
+    }
+}
+
+impl Location {
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    /// For a message.
+    pub fn shown(&self) -> &Path {
+        match self {
+            Self::File(path) => path,
+            Self::BuiltIn(name) => Path::new(name),
+        }
+    }
+
+    /// The file's name, fit for a title.
+    pub fn name(&self) -> String {
+        let name = self.shown().file_name().unwrap_or_default().to_string_lossy();
+        name.replace(char::is_control, " ")
+    }
+
+    /// As seen from `folder` or, without one, among the built-in files.
+    pub(super) fn resolve(&mut self, folder: Option<&Path>) {
+        *self = match folder {
+            Some(folder) => Self::File(tidy(&folder.join(self.shown()))),
+            None => Self::BuiltIn(self.name()),
+        }
+    }
+}
+
+/// Shortens `config/../glsl` to `glsl` for messages, where no link makes those differ.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path {
+        let is_plain_folder =
+            || tidy.file_name().is_some() && tidy.symlink_metadata().is_ok_and(|it| it.is_dir());
+        if part == ".." && is_plain_folder() {
+            tidy.pop();
+        } else {
+            tidy.push(part);
+        }
+    }
+    if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
+}
+
+pub fn within<'de, D: Deserializer<'de>, T: From<f64>, const MIN: i64, const MAX: i64>(
+    value: D,
+) -> Result<T, D::Error> {
+    let number = f64::deserialize(value)?;
+    let problem =
+        || Error::custom(format!("is {number}, out of range; it must be from {MIN} to {MAX}"));
+    (MIN as f64..=MAX as f64).contains(&number).then(|| number.into()).ok_or_else(problem)
+}
+
+/// `90.0` is as good as `90`.
+pub fn whole<'de, D: Deserializer<'de>, T: TryFrom<i64>>(value: D) -> Result<T, D::Error> {
+    let number = serde_json::Number::deserialize(value)?;
+    let with_point = || number.as_f64().filter(|it| it.fract() == 0.0).map(|it| it as i64);
+    let whole =
+        number.as_i64().or_else(with_point).ok_or(Error::custom("it must be a whole number"))?;
+    whole.try_into().map_err(|_| Error::custom(format!("is {whole}, out of range")))
+}
+
+pub fn list<'de, D: Deserializer<'de>, T: From<[f32; N]>, const N: usize>(
+    value: D,
+) -> Result<T, D::Error> {
+    let numbers = Vec::<f32>::deserialize(value).ok().and_then(|it| <[f32; N]>::try_from(it).ok());
+    let problem =
+        || Error::custom(format!("it must be {N} values in brackets, each a finite number"));
+    numbers.filter(|it| it.iter().all(|number| number.is_finite())).map(T::from).ok_or_else(problem)
+}
+
+pub fn position<'de, D: Deserializer<'de>, T: From<Position>>(value: D) -> Result<T, D::Error> {
+    let [x, y] = list::<D, Position, 2>(value)?;
+    if x.abs().max(y.abs()) > FURTHEST_POSITION {
+        return Err(Error::custom(format!(
+            "[{x}, {y}] is far off the surface; a position is not in pixels, but runs from [0, 0] at the top left to [1, 1]"
+        )));
+    }
+    Ok([x, y].into())
+}
+
+pub fn positions<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Position>, D::Error> {
+    #[derive(Deserialize)]
+    struct Point(#[serde(deserialize_with = "position")] Position);
+    Ok(Vec::<Point>::deserialize(value)?.into_iter().map(|point| point.0).collect())
+}
+
+pub fn lowercase<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    Ok(String::deserialize(value)?.to_lowercase())
+}
+
+/// One of some words, in any letter case.
+pub fn one_of<'de, D: Deserializer<'de>, T: Copy>(
+    value: D,
+    choices: &[(&str, T)],
+) -> Result<T, D::Error> {
+    let text = String::deserialize(value)?;
+    let chosen = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(&text));
+    let words = choices.iter().map(|(word, _)| *word);
+    chosen
+        .map(|it| it.1)
+        .ok_or_else(|| Error::custom(unknown_name(&text, "one of its values", words)))
+}
+
+pub fn color<'de, D: Deserializer<'de>>(value: D) -> Result<[u8; 3], D::Error> {
+    let color = egui::Color32::from_hex(&String::deserialize(value)?);
+    let color = color.map_err(|_| Error::custom("write a colour like \"#102030\""))?;
+    Ok([color.r(), color.g(), color.b()])
+}
+
+/// For keys that take more than one form: text as it is, and numbers joined by an `x`.
+pub fn name_or_number<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "it must be a number, or text in quotes")]
+    enum Form {
+        Text(String),
+        Number(f64),
+        Numbers(Vec<f64>),
+    }
+    Ok(Some(match Form::deserialize(value)? {
+        Form::Text(text) => text,
+        Form::Number(number) => number.to_string(),
+        Form::Numbers(numbers) => numbers.iter().map(f64::to_string).collect::<Vec<_>>().join("x"),
+    }))
+}
+
+pub fn size<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Size>, D::Error> {
+    name_or_number(value)?.map(|text| parse_size(&text).map_err(Error::custom)).transpose()
+}
+
+pub fn address<'de, D: Deserializer<'de>>(value: D) -> Result<Option<SocketAddr>, D::Error> {
+    let text = name_or_number(value)?.unwrap_or_default();
+    let port = text.trim_start_matches("localhost").trim_start_matches(':').parse::<u16>();
+    let address = port.map(|port| (Ipv4Addr::LOCALHOST, port).into()).or_else(|_| text.parse());
+    let advice = "write a port like 3333, or an address like \"0.0.0.0:3333\"";
+    address.map(Some).map_err(|_| Error::custom(advice))
+}
+
+/// Parses `1920x1080`.
+pub fn parse_size(text: &str) -> Result<Size, String> {
+    let side = |side: &str| side.trim().parse::<u32>().ok();
+    let size = text
+        .split_once(['x', 'X', '×', '*'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    check_size(size.ok_or("write a size like 1920x1080")?)
+}
+
+/// Holds a window or an output to its limits.
+pub fn check_size(size @ [width, height]: Size) -> Result<Size, String> {
+    if size.iter().all(|side| (1..=32_767).contains(side)) && width * height <= 80_000_000 {
+        return Ok(size);
+    }
+    Err(format!(
+        "{width}x{height} is out of range; the limit is from 1 to 32767 pixels a side, and 80 million in all"
+    ))
+}

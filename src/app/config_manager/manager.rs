@@ -1,0 +1,201 @@
+//! The file, the layers over it, and the `Config` that they make.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use oilwave::{Catalog, Settings, Shaders};
+use toml_edit::{DocumentMut, Value};
+
+use super::config::{Config, SceneConfig};
+use super::document;
+use super::error::{ConfigError, KeyError, deserialize};
+use super::file::ConfigFile;
+use super::key::Key;
+use super::layers::{Layer, Layers, Options};
+
+/// What to do with a value that does not fit the shaders.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Misfits {
+    Refuse,
+    /// For a window that must keep running.
+    Skip,
+}
+
+#[derive(Clone)]
+pub struct ConfigManager {
+    file: ConfigFile,
+    pub layers: Layers,
+    /// Those of the command line, which replace the file's.
+    scenes: Vec<PathBuf>,
+}
+
+impl ConfigManager {
+    pub fn new(scenes: &[PathBuf], options: &Options) -> Result<Self> {
+        let file = ConfigFile::find(options.config.as_deref())?;
+        Ok(Self { file, layers: Layers::new(options), scenes: scenes.to_vec() })
+    }
+
+    fn of_file(file: ConfigFile) -> Self {
+        Self { file, layers: Layers::default(), scenes: Vec::new() }
+    }
+
+    /// `None` for the built-in config.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.path.as_deref()
+    }
+
+    /// With its file read again. A value edited there wins over the user's own change of it.
+    pub fn reread(&self) -> Result<Self> {
+        let mut new = Self { file: self.file.reread()?, ..self.clone() };
+        let [before, after] = [&self.file, &new.file].map(|file| &file.document);
+        new.layers.remove(|given| {
+            let edited = document::value(after, &given.key);
+            given.layer == Layer::User
+                && edited != document::value(before, &given.key)
+                && edited != Some(document::plain(&given.value))
+        });
+        Ok(new)
+    }
+
+    fn merged(&self) -> Result<DocumentMut> {
+        let mut document = (*self.file.document).clone();
+        self.layers.lay_over(&mut document)?;
+        Ok(document)
+    }
+
+    fn read(&self, document: &DocumentMut) -> Result<Config, KeyError> {
+        let mut config = deserialize(document)?;
+        for (key, location) in config.locations() {
+            // A path on the command line is the shell's.
+            let is_files = self.layers.origin(&key).is_none();
+            location.resolve(if is_files {
+                self.path().and_then(Path::parent)
+            } else {
+                Some(Path::new(""))
+            });
+        }
+        config.broken_rule().map_or(Ok(config), |(key, rule)| Err(KeyError::new(key, &rule)))
+    }
+
+    pub fn shader_folder(&self) -> Result<Option<PathBuf>> {
+        let mut document = self.merged()?;
+        document.retain(|key, _| key == "glsl");
+        let config = self.read(&document).map_err(|error| self.locate(error))?;
+        Ok(config.glsl.and_then(|glsl| glsl.path().map(Path::to_owned)))
+    }
+
+    /// The shaders that this config asks for, as they are on disk now.
+    pub fn shaders(&self) -> Result<Shaders> {
+        let Some(folder) = self.shader_folder()? else { return Ok(Shaders::built_in()) };
+        let key = Key::new(&["glsl"]);
+        Ok(Shaders::from_folder(folder)
+            .map_err(|why| self.locate(KeyError { key, message: why.to_string() }))?)
+    }
+
+    /// The config, checked against the shaders. Changes made in the window that no longer fit
+    /// them are forgotten.
+    pub fn config(&mut self, catalog: &Catalog, misfits: Misfits) -> Result<Config> {
+        let mut document = self.merged()?;
+        let mut config = loop {
+            let config = self.read(&document);
+            let is_misfit = config.is_ok();
+            let error = match config.and_then(|config| check(config, catalog)) {
+                Ok(config) => break config,
+                Err(error) => error,
+            };
+            let origin = self.layers.origin(&error.key).map(|given| given.layer);
+            if let Some(layer) = origin.filter(|&layer| layer != Layer::CommandLine) {
+                self.layers.remove(|given| given.layer == layer && given.key.overlaps(&error.key));
+                document = self.merged()?;
+            } else if !(is_misfit
+                && misfits == Misfits::Skip
+                && document::remove(&mut document, &error.key))
+            {
+                return Err(self.locate(error).into());
+            }
+        };
+        if !self.scenes.is_empty() {
+            config.scenes = self.scenes.iter().map(|path| SceneConfig::file(path, 0)).collect();
+        } else if config.scenes.is_empty() {
+            config.scenes = Self::built_in_scenes();
+        }
+        config.scenes.iter_mut().zip(0..).for_each(|(scene, entry)| scene.entry = entry);
+        Ok(config)
+    }
+
+    /// The built-in config's pictures, without what it chooses for them.
+    pub fn built_in_scenes() -> Vec<SceneConfig> {
+        let manager = Self::of_file(ConfigFile::built_in());
+        let scenes = manager.read(&manager.file.document).map(|config| config.scenes);
+        let bare =
+            |scene: SceneConfig| SceneConfig { source: scene.source, ..SceneConfig::default() };
+        scenes.unwrap_or_default().into_iter().map(bare).collect()
+    }
+
+    /// Adds the file and line, or the argument, that a faulty value came from.
+    fn locate(&self, KeyError { key, message }: KeyError) -> ConfigError {
+        match self.layers.origin(&key) {
+            Some(given) => ConfigError::at(&given.argument, "", None, message),
+            None => self.file.error_at(&key, message),
+        }
+    }
+
+    /// Writes the user's changes into the file as it is on disk now, unless it would then not
+    /// load. `scene` is the one that is showing.
+    pub fn save(&mut self, scene: &SceneConfig) -> Result<PathBuf> {
+        let scenes = Key::new(&["scenes"]);
+        let is_in_file = self.path().is_some() && self.layers.origin(&scenes).is_none();
+        // A scene's own choice would win over one at the top of the file.
+        let place = |key: &Key| match scene.choices().find(|(name, _)| key.0 == [*name]) {
+            Some((name, _)) if is_in_file => scenes.join(scene.entry).join(name),
+            _ => key.clone(),
+        };
+        // A new file has none of the built-in scenes' choices.
+        let chosen = self.layers.of(Layer::Scene).filter(|_| self.path().is_none());
+        let changed = chosen.chain(self.layers.of(Layer::User));
+        let mut values: Vec<(Key, Value)> =
+            changed.map(|it| (place(&it.key), it.value.clone())).collect();
+
+        let loading = |values: &[_]| {
+            let mut alone = Self::of_file(self.file.edited(values)?);
+            alone.config(
+                &Catalog::new(&alone.shaders()?).or_else(|_| Catalog::new(&Shaders::built_in()))?,
+                Misfits::Refuse,
+            )?;
+            anyhow::Ok(alone.file)
+        };
+        let mut file = loading(&values);
+        if let (Err(_), Ok(Some(folder))) = (&file, self.shader_folder()) {
+            // The values may be for shaders that only the command line names.
+            values.push((
+                Key::new(&["glsl"]),
+                std::path::absolute(folder)?.to_string_lossy().as_ref().into(),
+            ));
+            file = loading(&values).or(file);
+        }
+        let file = file.context("nothing was saved")?;
+        let path = file.write()?;
+        self.layers.remove(|given| {
+            given.layer == Layer::CommandLine && values.iter().any(|it| it.0 == given.key)
+        });
+        self.file = file;
+        Ok(path)
+    }
+}
+
+/// Checks the names and values that the shaders define.
+fn check(config: Config, catalog: &Catalog) -> Result<Config, KeyError> {
+    let in_table = |table: &Key, error| match error {
+        oilwave::Error::Setting { key, problem } => {
+            KeyError { key: Key([&table.0[..], &Key::parse(&key).0].concat()), message: problem }
+        }
+        other => KeyError { key: table.clone(), message: other.to_string() },
+    };
+    catalog.check(&config.settings()).map_err(|error| in_table(&Key::default(), error))?;
+    for (index, scene) in config.scenes.iter().enumerate() {
+        let algorithm = scene.algorithm.as_ref().unwrap_or(&config.algorithm).clone();
+        let checked = catalog.check(&Settings { algorithm, ..Settings::default() });
+        checked.map_err(|error| in_table(&Key::new(&["scenes"]).join(index), error))?;
+    }
+    Ok(config)
+}

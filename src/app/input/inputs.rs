@@ -1,0 +1,101 @@
+//! All the sources of input, together.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use oilwave::{EffectInput, Step};
+use winit::event::WindowEvent;
+
+use super::pointers::Pointers;
+use super::rain::Rain;
+use super::script::Script;
+use super::source::{Feed, InputSource, WindowArea};
+use super::tuio::Tuio;
+use crate::app::action::Waker;
+use crate::app::config_manager::Config;
+
+pub struct Inputs {
+    sources: Vec<Box<dyn InputSource>>,
+    /// `None` makes whatever waits for idleness start at once.
+    last_touch: Option<Instant>,
+}
+
+impl Inputs {
+    /// For `render` and `bench`.
+    pub fn timed() -> Self {
+        Self {
+            sources: vec![Box::new(Script::or_demo()), Box::<Rain>::default()],
+            last_touch: None,
+        }
+    }
+
+    /// For the window.
+    pub fn live(wake: &Waker) -> Self {
+        let sources: Vec<Box<dyn InputSource>> = vec![
+            Box::<Script>::default(),
+            Box::<Rain>::default(),
+            Box::<Pointers>::default(),
+            Box::new(Tuio::new(wake.clone())),
+        ];
+        Self { sources, last_touch: Some(Instant::now()) }
+    }
+
+    /// Says whether any source touched the water.
+    fn each(
+        &mut self,
+        input: &mut EffectInput,
+        mut call: impl FnMut(&mut dyn InputSource, &mut Feed),
+    ) -> bool {
+        let mut feed = Feed { idle: self.idle(), input, source: 0, was_touched: false };
+        for source in &mut self.sources {
+            call(source.as_mut(), &mut feed);
+            feed.source += 1;
+        }
+        if feed.was_touched || feed.input.pointers().next().is_some() {
+            self.last_touch = Some(Instant::now());
+        }
+        feed.was_touched
+    }
+
+    /// A source that fails does not hold up the others.
+    pub fn configure(&mut self, config: &Config, input: &mut EffectInput) -> Result<()> {
+        let mut outcomes = Vec::new();
+        self.each(input, |source, feed| outcomes.push(source.configure(config, feed)));
+        outcomes.into_iter().collect()
+    }
+
+    pub fn window_event(
+        &mut self,
+        event: &WindowEvent,
+        area: &WindowArea,
+        input: &mut EffectInput,
+    ) -> bool {
+        self.each(input, |source, feed| source.window_event(event, area, feed))
+    }
+
+    pub fn poll(&mut self, input: &mut EffectInput) -> bool {
+        self.each(input, |source, feed| source.poll(feed))
+    }
+
+    pub fn step(&mut self, step: Step, input: &mut EffectInput) {
+        self.each(input, |source, feed| source.step(step, feed));
+    }
+
+    pub fn rewind(&mut self) {
+        self.sources.iter_mut().for_each(|source| source.rewind());
+    }
+
+    /// In how many seconds one of them pushes by itself.
+    pub fn next_push(&self) -> Option<f64> {
+        self.sources.iter().filter_map(|source| source.next_push(self.idle())).reduce(f64::min)
+    }
+
+    /// The seconds since someone last touched the water.
+    pub fn idle(&self) -> f64 {
+        self.last_touch.map_or(f64::INFINITY, |time| time.elapsed().as_secs_f64())
+    }
+
+    pub fn forget_touches(&mut self) {
+        self.last_touch = None;
+    }
+}

@@ -1,0 +1,67 @@
+//! What every source of input has in common.
+
+use anyhow::Result;
+use oilwave::internal::Size;
+use oilwave::{EffectInput, Position, Step};
+use winit::dpi::PhysicalPosition;
+use winit::event::WindowEvent;
+
+use crate::app::config_manager::Config;
+
+/// A source implements what it needs of this, and is listed in `Inputs`.
+pub trait InputSource {
+    /// Follows the config, at start and after every change.
+    fn configure(&mut self, config: &Config, water: &mut Feed) -> Result<()>;
+
+    fn window_event(&mut self, _event: &WindowEvent, _area: &WindowArea, _water: &mut Feed) {}
+
+    /// Passes on what has come in, each time that the window wakes.
+    fn poll(&mut self, _water: &mut Feed) {}
+
+    /// Pushes what is due in `step`, which makes it land the same at any frame rate.
+    fn step(&mut self, _step: Step, _water: &mut Feed) {}
+
+    /// Starts again with the next step.
+    fn rewind(&mut self) {}
+
+    /// In how many seconds it pushes by itself, if nobody has touched the water for `idle`.
+    fn next_push(&self, _idle: f64) -> Option<f64> {
+        None
+    }
+}
+
+/// Where a window's events land.
+pub struct WindowArea<'a> {
+    pub size: Size,
+    /// Whether the panel is in the way at a place.
+    pub is_covered: &'a dyn Fn(PhysicalPosition<f64>) -> bool,
+}
+
+/// The water as one source sees it. Its pointers' ids are its own.
+pub struct Feed<'a> {
+    pub input: &'a mut EffectInput,
+    /// The seconds since someone last touched the water.
+    pub idle: f64,
+    pub(super) source: u8,
+    pub(super) was_touched: bool,
+}
+
+impl Feed<'_> {
+    fn id(&self, own: u64) -> u64 {
+        own << u8::BITS | u64::from(self.source)
+    }
+
+    pub fn pointer(&mut self, id: u64, position: Position) {
+        self.was_touched = true;
+        self.input.pointer(self.id(id), position);
+    }
+
+    pub fn hover(&mut self, id: u64, position: Position) {
+        self.was_touched = true;
+        self.input.hover(self.id(id), position);
+    }
+
+    pub fn lift(&mut self, id: u64) {
+        self.input.lift(self.id(id));
+    }
+}

@@ -1,0 +1,120 @@
+//! A project: the config and its shaders, loaded and checked together. No GL here.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Error, Result};
+use oilwave::{Catalog, ShaderError, Shaders};
+
+use super::config_manager::{Config, ConfigManager, Layers, Misfits, Options};
+
+#[derive(Clone)]
+pub struct Project {
+    pub manager: ConfigManager,
+    pub config: Config,
+    pub shaders: Rc<Shaders>,
+    pub catalog: Rc<Catalog>,
+}
+
+/// A project's files as they are on disk, good or not.
+pub struct Files {
+    manager: Result<ConfigManager>,
+    shaders: Result<Shaders>,
+    /// The files and folders whose change would change them.
+    pub paths: Vec<PathBuf>,
+    /// How many are empty or gone, as one is for a moment while some editors save it.
+    pub blanks: usize,
+}
+
+/// What is wrong with a project's files.
+#[derive(Default)]
+pub struct Faults {
+    pub config: Option<Error>,
+    pub shaders: Option<Error>,
+}
+
+impl Project {
+    /// Any fault is an error.
+    pub fn load(scenes: &[PathBuf], options: &Options) -> Result<Self> {
+        let manager = ConfigManager::new(scenes, options)?;
+        let shaders = manager.shaders()?;
+        Self::new(manager, shaders, Misfits::Refuse)
+    }
+
+    /// The config over the built-in shaders: what a window falls back on at start.
+    pub fn fallback(scenes: &[PathBuf], options: &Options) -> Result<Self> {
+        Self::new(ConfigManager::new(scenes, options)?, Shaders::built_in(), Misfits::Skip)
+    }
+
+    fn new(mut manager: ConfigManager, shaders: Shaders, misfits: Misfits) -> Result<Self> {
+        let catalog = Rc::new(Catalog::new(&shaders)?);
+        let config = manager.config(&catalog, misfits)?;
+        Ok(Self { manager, config, shaders: Rc::new(shaders), catalog })
+    }
+
+    /// The project after a key press, a slider or a change of scene.
+    pub fn with(&self, change: impl FnOnce(&mut Layers)) -> Result<Self> {
+        let mut manager = self.manager.clone();
+        change(&mut manager.layers);
+        let config = manager.config(&self.catalog, Misfits::Skip)?;
+        Ok(Self { manager, config, shaders: self.shaders.clone(), catalog: self.catalog.clone() })
+    }
+
+    pub fn read_files(&self) -> Files {
+        let manager = self.manager.reread();
+        let newest = manager.as_ref().unwrap_or(&self.manager);
+        let shaders = newest.shaders();
+        let folder = newest.shader_folder().ok().flatten();
+        let mut paths: Vec<_> = newest.path().map(Path::to_owned).into_iter().collect();
+        paths.extend(folder.iter().flat_map(|folder| Shaders::folders(folder)));
+        paths.extend(shaders.as_ref().unwrap_or(&self.shaders).paths());
+        let is_blank = |path: &Path| !path.metadata().is_ok_and(|file| file.len() > 0);
+        let blanks = usize::from(newest.path().is_some_and(is_blank))
+            + shaders.as_ref().map_or(1, Shaders::empty_files);
+        Files { manager, shaders, paths, blanks }
+    }
+
+    /// Makes a project of `files`, and hands it to `accept`, which compiles it. Each file that is
+    /// at fault gives way to its version in this project, and the rest goes ahead.
+    pub fn rebuild<T>(
+        &self,
+        files: Files,
+        faults: &mut Faults,
+        mut accept: impl FnMut(&Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        let mut edited = files.manager.map_err(|error| faults.config = Some(error)).ok();
+        let mut shaders = files.shaders.unwrap_or_else(|error| {
+            faults.config.get_or_insert(error);
+            (*self.shaders).clone()
+        });
+        loop {
+            // Without one of its shaders, a good config may name what is not there.
+            let is_whole = edited.is_some() && faults.shaders.is_none();
+            let misfits = if is_whole { Misfits::Refuse } else { Misfits::Skip };
+            let manager = edited.as_ref().unwrap_or(&self.manager).clone();
+            let error = match Self::new(manager, shaders.clone(), misfits)
+                .and_then(|candidate| Ok((accept(&candidate)?, candidate)))
+            {
+                Ok((accepted, candidate)) => return Ok((candidate, accepted)),
+                Err(error) => error,
+            };
+            match shader_error(&error) {
+                Some(blamed) if shaders != *self.shaders => {
+                    if !shaders.revert(&blamed.file, &self.shaders) {
+                        shaders = (*self.shaders).clone();
+                    }
+                    faults.shaders.get_or_insert(error);
+                }
+                _ if edited.take().is_some() => drop(faults.config.get_or_insert(error)),
+                _ => return Err(error),
+            }
+        }
+    }
+}
+
+pub fn shader_error(error: &Error) -> Option<&ShaderError> {
+    match error.downcast_ref() {
+        Some(oilwave::Error::Shader(error)) => Some(error),
+        _ => error.downcast_ref(),
+    }
+}

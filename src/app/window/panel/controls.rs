@@ -1,0 +1,106 @@
+//! The panel.
+
+use egui::{
+    Area, Color32, ComboBox, Context, Id, RichText, ScrollArea, Slider, SliderClamping, Ui,
+};
+use oilwave::Edges;
+
+use super::notices::card;
+use crate::app::action::Action;
+use crate::app::config_manager::Key;
+use crate::app::sliders::{self, sliders};
+use crate::app::window::view::View;
+
+const WIDTH: f32 = 306.0;
+const MARGIN: f32 = 10.0;
+
+pub fn set_style(context: &Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(|style| {
+        style.spacing.slider_width = 116.0;
+        style.spacing.interact_size.x = 52.0;
+        style.spacing.combo_width = 176.0;
+        style.spacing.item_spacing.y = 5.0;
+        style.interaction.selectable_labels = false;
+        style.visuals.slider_trailing_fill = true;
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
+    });
+}
+
+/// Draws the panel below `top`, and returns where it is.
+pub fn panel(
+    ui: &Ui,
+    top: f32,
+    view: &View,
+    frame_ms: f32,
+    actions: &mut Vec<Action>,
+) -> egui::Rect {
+    let height = ui.content_rect().height() - top - 2.0 * MARGIN - 24.0;
+    let area = Area::new(Id::unique("panel"))
+        .fade_in(false)
+        .constrain(false)
+        .fixed_pos([MARGIN, top + MARGIN]);
+    let shown = area.default_height(height).show(ui, |ui| {
+        card().show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.set_max_height(height);
+            ui.horizontal(|ui| {
+                actions.extend(ui.button("Save").clicked().then_some(Action::Save));
+                actions.extend(ui.button("Reset to defaults").clicked().then_some(Action::Reset));
+                ui.label(format!("{frame_ms:.1} ms a frame"));
+            });
+            ui.separator();
+            ScrollArea::vertical()
+                .auto_shrink([false, true])
+                .show(ui, |ui| contents(ui, view, actions));
+        });
+    });
+    shown.response.rect
+}
+
+fn contents(ui: &mut Ui, View { project, playlist, .. }: &View, actions: &mut Vec<Action>) {
+    let config = &project.config;
+    let algorithms = project.catalog.algorithms().map(str::to_owned);
+    actions.extend(menu(ui, "Algorithm", &config.algorithm, algorithms).map(Action::Algorithm));
+    let scenes = playlist.scenes().iter().map(|scene| scene.source.name());
+    actions.extend(menu(ui, "Scene", &playlist.current().source.name(), scenes).map(Action::Scene));
+    let edges = Edges::ALL.iter().map(|edges| edges.name().to_owned());
+    let set_edges =
+        |index: usize| Action::Set(Key::new(&["edges"]), Edges::ALL[index].name().into());
+    actions.extend(menu(ui, "Edges", config.edges.name(), edges).map(set_edges));
+
+    for (heading, sliders) in sliders(project) {
+        if !heading.is_empty() {
+            ui.separator();
+            ui.label(RichText::new(heading).color(Color32::WHITE));
+        }
+        for sliders::Slider { key, label, mut value, range, step, .. } in sliders {
+            let slider =
+                Slider::new(&mut value, range.clone()).text(label).clamping(SliderClamping::Edits);
+            let step = step.map_or(0.0, |step| step.to_string().parse().unwrap_or_default());
+            if ui.add(slider.step_by(step)).changed() {
+                // Six digits, so that 0.8 and a step of 0.1 are saved as 0.9.
+                value = format!("{value:.5e}").parse().unwrap_or(value);
+                // Rounding to the step can overshoot the end of the range.
+                actions.push(Action::set_number(key, value.clamp(*range.start(), *range.end())));
+            }
+        }
+    }
+}
+
+/// Returns the index of what was picked.
+fn menu(
+    ui: &mut Ui,
+    label: &str,
+    current: &str,
+    choices: impl Iterator<Item = String>,
+) -> Option<usize> {
+    let shown = ComboBox::from_label(label).selected_text(current).truncate().show_ui(ui, |ui| {
+        let picked = choices
+            .enumerate()
+            .filter(|(_, choice)| ui.selectable_label(choice == current, choice).clicked());
+        picked.map(|(index, _)| index).last()
+    });
+    shown.inner.flatten()
+}

@@ -1,0 +1,80 @@
+//! The little of GLSL's syntax that the loader has to know.
+
+use std::collections::BTreeSet;
+
+pub fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// What follows `#name`, if the line is that directive.
+pub fn directive<'a>(code: &'a str, name: &str) -> Option<&'a str> {
+    after_word(code.trim_start().strip_prefix('#')?, name)
+}
+
+fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    text.trim_start().strip_prefix(word).filter(|rest| !rest.starts_with(is_in_name))
+}
+
+pub fn parameter_text(code: &str) -> Option<&str> {
+    after_word(directive(code, "pragma")?, "parameter")
+}
+
+/// `Some` for an `#include` line, holding its file if the line is well formed.
+pub fn included_name(code: &str) -> Option<Option<&str>> {
+    let rest = directive(code, "include")?.trim();
+    Some(rest.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')))
+}
+
+/// Where an include is looked for: beside the file that asks, then at the top of the folder.
+pub fn include_candidates(from: &str, wanted: &str) -> [String; 2] {
+    let beside = from.rsplit_once('/').map_or("", |(folder, _)| folder);
+    [beside, ""].map(|folder| {
+        let mut parts = Vec::new();
+        for part in folder.split('/').chain(wanted.split(['/', '\\'])) {
+            match part {
+                "" | "." => {}
+                ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+                _ => parts.push(part),
+            }
+        }
+        parts.join("/")
+    })
+}
+
+/// Every word of every `uniform` declaration.
+pub fn uniform_words(code: &str) -> BTreeSet<&str> {
+    let declared = code.split(';').flat_map(|statement| {
+        statement.split(|c| !is_in_name(c)).skip_while(|word| *word != "uniform")
+    });
+    declared.collect()
+}
+
+/// Blanks out comments and keeps every line in its place.
+pub fn strip_comments(text: &str) -> String {
+    let mut code = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find(['/', '"']) {
+        let (before, from) = rest.split_at(start);
+        code.push_str(before);
+        let length = if from.starts_with("//") {
+            code.push(' ');
+            from.find('\n').unwrap_or(from.len())
+        } else if let Some(end) = from.strip_prefix("/*").and_then(|inside| inside.find("*/")) {
+            code.push(' ');
+            code.extend(from[..end + 4].matches('\n'));
+            end + 4
+        } else if from.starts_with("/*") {
+            // Never closed, so the driver will object to it; there are no more to look for.
+            code.push_str(from);
+            from.len()
+        } else {
+            // Labels and file names may hold `//`.
+            let quoted = from.strip_prefix('"').and_then(|inside| inside.find(['"', '\n']));
+            let length = quoted.map_or(1, |end| end + 2);
+            code.push_str(&from[..length]);
+            length
+        };
+        rest = &from[length..];
+    }
+    code + rest
+}

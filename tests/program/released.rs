@@ -1,0 +1,43 @@
+//! What users stored with an earlier release still gives the same water.
+//!
+//! `format-1.tar.gz` holds the `config/` and `glsl/` that release 0.1.0's `init` wrote, its manual's
+//! algorithm and show shader, and what that release rendered with them.
+
+use crate::common::*;
+use crate::mean_difference;
+
+fn unpacked() -> Folder {
+    let folder = Folder::new();
+    folder.write("stored.tar.gz", include_bytes!("format-1.tar.gz"));
+    succeed(&mut folder.command("tar", "-xzf stored.tar.gz"));
+    folder
+}
+
+#[test]
+fn the_first_releases_folder_gives_the_same_heights_and_the_same_picture() {
+    let folder = unpacked();
+    folder.write("glsl/water_wave_show.frag", folder.read("own/water_wave_show.frag"));
+    for case in
+        ["oilwave-classic", "oilwave-toy", "oilwave-water", "oilwave-jelly", "unity-classic"]
+    {
+        let (config, algorithm) = case.split_once('-').unwrap();
+        let mut render = folder.oilwave(&format!(
+            "render scene.png --config config/{config}.toml --algorithm {algorithm} --set resolution.max_cells=9216 \
+             --set algorithms.{algorithm}.radius=0.04 --duration 1.5 -o a.png --heights a.pfm"
+        ));
+        let output = render.output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        let [found, expected] =
+            ["a.pfm".to_owned(), format!("expected/{case}.pfm")].map(|name| folder.heights(&name));
+        let error = found.1.iter().zip(&expected.1).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+        assert!(found.1.len() == expected.1.len() && error < 1e-3, "{case}: {error}");
+        let apart = mean_difference(
+            &folder.picture("a.png"),
+            &folder.picture(&format!("expected/{case}.png")),
+        );
+        assert!(apart < 0.1, "{case}: {apart}");
+    }
+    succeed(
+        &mut folder.oilwave("render scene.png --config config/wall.toml --duration 0.1 -o a.png"),
+    );
+}
