@@ -1,8 +1,6 @@
 #version 330 core
-// For one tile: the greatest height, and the steepest slope in units of the faintest that shows.
+// For one tile: the greatest height and the steepest slope.
 // Tiles that are flat are not stepped, and tiles that show nothing are not shaded.
-
-#include "include/faint.glsl"
 
 uniform sampler2D field;
 
@@ -31,5 +29,5 @@ void main() {
         }
     }
     // The surface's slope spans two cells.
-    report = vec2(uintBitsToFloat(min(peak, 0x7e000000u)), 2.0 * sqrt(steepest) * sensitivity());
+    report = vec2(uintBitsToFloat(min(peak, 0x7e000000u)), 2.0 * sqrt(steepest));
 }

@@ -4,7 +4,7 @@ pub const STEPS_PER_SECOND: f64 = 60.0;
 /// A frame that ends this close to a step, in steps, ends on it. Sums of 1/60 are never exact.
 const SNAP: f64 = 1e-4;
 /// Shaders get the time as a 32-bit float, which would jitter after some hours.
-const SHADER_TIME_PERIOD: f64 = 3600.0;
+pub const TIME_PERIOD: f64 = 3600.0;
 
 /// The stretch of time that one step covers, in seconds of running water since the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,7 +59,7 @@ impl Clock {
 
 /// `seconds` as shaders are given it.
 pub fn shader_time(seconds: f64) -> f32 {
-    (seconds % SHADER_TIME_PERIOD) as f32
+    (seconds % TIME_PERIOD) as f32
 }
 
 #[cfg(test)]

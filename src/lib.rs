@@ -20,22 +20,22 @@ pub use error::{Error, ShaderError};
 pub use gl::Headless;
 pub use gl::{ColorSpace, RowOrder, Source, Target};
 pub use glow;
-pub use settings::{Edges, Resolution, Settings, Values};
-pub use shader::{Catalog, Parameter, Shaders};
+pub use settings::{Edges, LookValues, Resolution, Settings, Value, Values};
+pub use shader::{Catalog, ColorParameter, Parameter, Parameters, Shaders, TextureParameter};
 
 /// GL and shader-text helpers that the `oilwave` program draws its scenes with. They are no part
 /// of the API, and change without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::clock::shader_time;
+    pub use crate::clock::{TIME_PERIOD, shader_time};
     pub use crate::error::unknown_name;
     #[cfg(feature = "app")]
     pub use crate::gl::GlWindow;
     pub use crate::gl::{
-        Binding, Format, Gl, Program, ProgramCache, ReadBack, RenderTexture, Scope, Texture,
+        Binding, Format, Gl, Program, ProgramCache, ReadBack, RenderTexture, Scope, Texture, Wrap,
     };
     pub use crate::rect::{Rect, Size};
-    pub use crate::shader::{BUILT_IN_SHADERS, Pass, native_path, read_text};
+    pub use crate::shader::{BUILT_IN_SHADERS, Pass, is_in_name, native_path, read_text};
 }
 
 #[cfg(doctest)]

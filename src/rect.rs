@@ -45,6 +45,13 @@ impl Rect {
         Self { min: [self.min[0], height - self.max[1]], max: [self.max[0], height - self.min[1]] }
     }
 
+    pub fn widened(self, by: Size) -> Self {
+        Self {
+            min: self.moved(by.map(|it| -(it as i32))).min,
+            max: self.moved(by.map(|it| it as i32)).max,
+        }
+    }
+
     pub fn moved(self, by: [i32; 2]) -> Self {
         let shift = |corner: [i32; 2]| [0, 1].map(|i| corner[i].saturating_add(by[i]));
         Self { min: shift(self.min), max: shift(self.max) }

@@ -8,11 +8,29 @@ use crate::error::{Error, check_range};
 /// Values for a shader's `#pragma parameter` lines, by name. The rest keep their defaults.
 pub type Values = BTreeMap<String, f32>;
 
+/// A value for a `#pragma` line of a look.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// For `#pragma parameter`.
+    Number(f32),
+    /// For `#pragma color`: sRGB-encoded red, green and blue, from 0 to 1.
+    Color([f32; 3]),
+    /// For `#pragma texture`: the GL name of a `GL_TEXTURE_2D` with its top row first, or 0 for
+    /// none. It is sampled with its own parameters, and must live for as long as it is set.
+    Texture(u32),
+}
+
+/// Values for a look's `#pragma` lines, by name. The rest keep their defaults.
+pub type LookValues = BTreeMap<String, Value>;
+
 /// How the water behaves and looks. The fields are named as in the config file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// The algorithm: the name of a file in `glsl/algorithms`, in any letter case.
     pub algorithm: String,
+    /// The look: the name of a file in `glsl/looks`, in any letter case.
+    pub look: String,
     /// The water takes `60 × speed` steps a second. From 0 to 16.
     pub speed: f64,
     /// What a wave does at the border of the surface.
@@ -25,8 +43,12 @@ pub struct Settings {
     pub wake: f32,
     /// Each algorithm's material, by the algorithm's name.
     pub algorithms: BTreeMap<String, Values>,
-    /// The parameters of `water_wave_show.frag`.
+    /// Numbers for every look that has a parameter of that name.
     pub show: Values,
+    /// The same for colours and textures.
+    pub show_values: LookValues,
+    /// Each look's own values, by the look's name. They win over those for every look.
+    pub looks: BTreeMap<String, LookValues>,
 }
 
 /// What a wave does at the border of the surface.
@@ -76,6 +98,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             algorithm: "classic".to_owned(),
+            look: "clear".to_owned(),
             speed: 1.0,
             edges: Edges::default(),
             resolution: Resolution::default(),
@@ -83,6 +106,8 @@ impl Default for Settings {
             wake: 0.08,
             algorithms: BTreeMap::new(),
             show: Values::new(),
+            show_values: LookValues::new(),
+            looks: BTreeMap::new(),
         }
     }
 }
@@ -95,10 +120,19 @@ impl Settings {
     pub const STEPS_PER_SECOND: f64 = crate::clock::STEPS_PER_SECOND;
 
     /// The values given for `algorithm`, in whichever letter case its name was written.
-    pub fn material(&self, algorithm: &str) -> Values {
-        let wanted = algorithm.to_lowercase();
-        let materials = self.algorithms.iter().filter(|(name, _)| name.to_lowercase() == wanted);
-        materials.flat_map(|(_, values)| values.clone()).collect()
+    pub fn material(&self, algorithm: &str) -> LookValues {
+        numbers(tables_for(&self.algorithms, algorithm).flatten())
+    }
+
+    /// The values given for every look, and over them those given for `look`.
+    pub fn look_values(&self, look: &str) -> LookValues {
+        let own =
+            tables_for(&self.looks, look).flatten().map(|(name, value)| (name.clone(), *value));
+        self.shared_values().into_iter().chain(own).collect()
+    }
+
+    pub(crate) fn shared_values(&self) -> LookValues {
+        numbers(&self.show).into_iter().chain(self.show_values.clone()).collect()
     }
 
     /// Checks everything that does not depend on the shaders.
@@ -109,4 +143,13 @@ impl Settings {
         check_range("input.splash", self.splash, &(0.0..=10.0))?;
         check_range("input.wake", self.wake, &(0.0..=10.0))
     }
+}
+
+fn tables_for<'a, T>(tables: &'a BTreeMap<String, T>, name: &str) -> impl Iterator<Item = &'a T> {
+    let wanted = name.to_lowercase();
+    tables.iter().filter(move |(name, _)| name.to_lowercase() == wanted).map(|(_, table)| table)
+}
+
+pub(crate) fn numbers<'a>(values: impl IntoIterator<Item = (&'a String, &'a f32)>) -> LookValues {
+    values.into_iter().map(|(name, &value)| (name.clone(), Value::Number(value))).collect()
 }

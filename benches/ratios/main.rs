@@ -8,7 +8,7 @@ mod plain;
 use std::time::Instant;
 
 use oilwave::glow::{self, HasContext};
-use oilwave::{Headless, OilWavePostProcessing, Position, Settings, Source, Target};
+use oilwave::{Headless, OilWavePostProcessing, Position, Settings, Shaders, Source, Target};
 use plain::{Canvas, Plain};
 
 const FRAMES: u32 = 8 * 60;
@@ -70,15 +70,19 @@ fn original_look() -> Settings {
 }
 
 /// The mean milliseconds of oilwave, the plain pipeline and the copy.
-fn measure(size: [u32; 2], work: Work, settings: Settings) -> Result<[f64; 3], oilwave::Error> {
+fn measure(
+    size: [u32; 2],
+    work: Work,
+    shaders: &Shaders,
+    settings: Settings,
+) -> Result<[f64; 3], oilwave::Error> {
     let context = Headless::new()?;
     let gl = context.glow();
     let mut random = fastrand::Rng::with_seed(1);
     let noise: Vec<u8> = (0..40_001).map(|_| random.u8(..)).collect();
     // The context stays current until the end of this function, and is dropped last.
     let [scene, target] = [(); 2].map(|()| unsafe { Canvas::new(gl, size, glow::RGBA8, &noise) });
-    let mut effect = unsafe { OilWavePostProcessing::new(gl.clone()) }?;
-    effect.set_settings(settings)?;
+    let mut effect = unsafe { OilWavePostProcessing::with_shaders(gl.clone(), shaders, settings) }?;
     effect.advance(size, 0.0, |_, _| {})?;
     let mut plain = unsafe { Plain::new(gl, effect.heights().size) };
 
@@ -122,6 +126,15 @@ fn main() -> Result<(), oilwave::Error> {
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let with =
         |algorithm: &str| Settings { algorithm: algorithm.to_owned(), ..Settings::default() };
+    let jelly = include_str!("../../docs/shaders.md")
+        .split("```glsl")
+        .nth(2)
+        .and_then(|it| it.split("```").next());
+    let warmer = include_str!("../../glsl/looks/clear.glsl").replace("0.97, 0.9)", "0.8, 0.6)");
+    let shaders = Shaders::built_in()
+        .with_file("algorithms/jelly.glsl", jelly.unwrap_or_default())
+        .with_file("looks/edited.glsl", &warmer);
+    let edited = Settings { look: "edited".to_owned(), ..Settings::default() };
     let rows = [
         ("1080p, the whole surface moving", [1920, 1080], Work::Rain(2), original_look()),
         ("1080p, the whole surface in a downpour", [1920, 1080], Work::Rain(10), original_look()),
@@ -138,6 +151,11 @@ fn main() -> Result<(), oilwave::Error> {
             with("water"),
         ),
         ("default look, 1080p, a tap a second", [1920, 1080], Work::Taps, with("classic")),
+        ("default look, 1080p, calm water", [1920, 1080], Work::Calm, with("classic")),
+        ("an edited `clear`, 1080p, a tap a second", [1920, 1080], Work::Taps, edited.clone()),
+        ("an edited `clear`, 1080p, calm water", [1920, 1080], Work::Calm, edited),
+        ("the manual's jelly, 1080p, a tap a second", [1920, 1080], Work::Taps, with("jelly")),
+        ("the manual's jelly, 1080p, calm water", [1920, 1080], Work::Calm, with("jelly")),
     ];
     println!("{}\n", unsafe { Headless::new()?.glow().get_parameter_string(glow::RENDERER) });
     println!(
@@ -145,7 +163,7 @@ fn main() -> Result<(), oilwave::Error> {
     );
     for (name, size, work, settings) in rows.into_iter().filter(|(name, ..)| name.contains(&filter))
     {
-        let [ours, plain, copy] = measure(size, work, settings)?;
+        let [ours, plain, copy] = measure(size, work, &shaders, settings)?;
         println!("| {name} | {ours:.2} | {plain:.2} | {copy:.2} | {:.2}× |", plain / ours);
     }
     Ok(())

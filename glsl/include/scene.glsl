@@ -7,7 +7,11 @@ vec4 scene_at(vec2 position) {
 #ifndef SOURCE_IS_TOP_FIRST
     position.y = 1.0 - position.y;
 #endif
+#ifdef PROBE
+    vec4 color = probe_scene(position);
+#else
     vec4 color = textureLod(scene, min(abs(position), 2.0 - position), 0.0);
+#endif
 #ifdef SOURCE_IS_LINEAR
     vec3 curved = 1.055 * pow(max(color.rgb, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
     color.rgb = mix(curved, 12.92 * color.rgb, lessThan(color.rgb, vec3(0.0031308)));

@@ -13,7 +13,11 @@ vec4 pack_shape(vec2 slope, float curvature, float height) {
 }
 
 vec4 shape_at(vec2 position) {
+#ifdef PROBE
+    return probe_shape(position);
+#else
     return textureLod(surface, position, 0.0) * (1.0 / SHAPE_SCALE) - SHAPE_ZERO / SHAPE_SCALE;
+#endif
 }
 
 // x and y of normalize(right - left, below - above, 1).

@@ -10,10 +10,17 @@ use super::config_manager::Key;
 /// Lets another thread wake the window.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
+/// What is chosen by name among the shaders.
+#[derive(Clone, Copy, Debug)]
+pub enum Choice {
+    Algorithm,
+    Look,
+}
+
 #[derive(Clone, Debug)]
 pub enum Action {
-    NextAlgorithm,
-    Algorithm(usize),
+    Next(Choice),
+    Choose(Choice, usize),
     NextScene,
     Scene(usize),
     /// Add a file or a folder to the scenes, and show it.
@@ -36,13 +43,8 @@ pub enum Action {
     ReloadProject,
     /// A file of the present scene was saved.
     ReloadScene,
+    /// A picture that a shader reads was saved.
+    ReloadPictures,
     /// A folder of scenes has changed.
     ListScenes,
-}
-
-impl Action {
-    /// Sets `key` to `value` with no more digits than it was given.
-    pub fn set_number(key: Key, value: f32) -> Self {
-        Self::Set(key, value.to_string().parse::<f64>().unwrap_or(value.into()).into())
-    }
 }

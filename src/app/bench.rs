@@ -47,12 +47,14 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     let [p50, p99] = [0.5, 0.99].map(|share| times[(frames as f64 * share).ceil() as usize - 1]);
 
     let (renderer, [width, height]) = (offline.gl().renderer(), offline.size());
+    let everywhere = offline.water.effect.runs_everywhere();
     let report = if arguments.json {
-        serde_json::json!({ "renderer": renderer, "frames": frames, "mean_ms": mean, "p50_ms": p50, "p99_ms": p99 }).to_string()
+        serde_json::json!({ "renderer": renderer, "frames": frames, "mean_ms": mean, "p50_ms": p50, "p99_ms": p99, "runs_everywhere": everywhere }).to_string()
     } else {
         format!(
             "{renderer}\n{frames} frames at {width}x{height}: mean {mean:.2} ms, median {p50:.2} ms, \
-             99th percentile {p99:.2} ms\nA frame at 60 Hz has 16.67 ms."
+             99th percentile {p99:.2} ms\nA frame at 60 Hz has 16.67 ms.{}",
+            everywhere.iter().map(|why| format!("\n{why}")).collect::<String>()
         )
     };
     Ok(writeln!(std::io::stdout(), "{report}")?)

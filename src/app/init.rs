@@ -13,8 +13,14 @@ use super::scene::BUILT_IN_ASSETS;
 
 pub fn run(folder: &Path) -> Result<()> {
     let mut written = Vec::new();
-    let built_in =
-        [("config", &BUILT_IN_CONFIGS), ("glsl", &BUILT_IN_SHADERS), ("assets", &BUILT_IN_ASSETS)];
+    // The other shaders stay built in, so that an upgrade reaches them.
+    let editable = |name| BUILT_IN_SHADERS.get_dir(name).context("it is not built in");
+    let built_in = [
+        ("config", &BUILT_IN_CONFIGS),
+        ("glsl", editable("algorithms")?),
+        ("glsl", editable("looks")?),
+        ("assets", &BUILT_IN_ASSETS),
+    ];
     for (name, files) in built_in {
         write_all(files, &folder.join(name), &mut written)?;
     }

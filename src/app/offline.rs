@@ -49,8 +49,7 @@ pub struct Job {
 impl Job {
     pub fn new(arguments: &SceneArguments, options: &Options) -> Result<Self> {
         let project = Project::load(arguments.scene.as_slice(), options)?;
-        let (scene, content) =
-            first_that_loads(&project.config.scenes[0], project.config.background)?;
+        let (scene, content) = first_that_loads(&project.config.scenes[0])?;
         let project = project.with(|layers| layers.enter_scene(&scene, true))?;
         Ok(Self { project, size: arguments.size, scene, content })
     }
@@ -67,9 +66,9 @@ impl Job {
 }
 
 /// The scene itself or, of a folder, the first that loads.
-fn first_that_loads(scene: &SceneConfig, background: [u8; 3]) -> Result<(SceneConfig, Content)> {
+fn first_that_loads(scene: &SceneConfig) -> Result<(SceneConfig, Content)> {
     let read = |scene: SceneConfig| {
-        let mut content = Content::read(&scene.source, background)?;
+        let mut content = Content::read(&scene.source)?;
         if let Content::Video(facts) = &mut content {
             facts.measure().with_context(|| format!("cannot load {}", scene.source.name()))?;
         }
@@ -120,6 +119,9 @@ impl Offline {
         let mut water = WaterManager::new(gl, &project, Inputs::timed())?;
         water.configure_inputs(&project)?;
         water.show_scene(LoadedScene::new(&scene, content, &options)?, Transition::Edit)?;
+        water.configure_scene(&project)?;
+        let faults = water.effect.faults().iter().map(ToString::to_string);
+        faults.chain(water.warnings(&project)).for_each(|warning| log::warn!("{warning}"));
         let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8)?;
         Ok(Self { water, target, context })
     }
@@ -133,7 +135,8 @@ impl Offline {
     }
 
     pub fn advance(&mut self, elapsed: f64) -> Result<()> {
-        self.water.advance(self.target.size(), elapsed)
+        self.water.advance(self.target.size(), elapsed)?;
+        Ok(self.water.effect.check_stability(false)?)
     }
 
     pub fn draw(&mut self) -> Result<()> {

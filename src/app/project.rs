@@ -6,7 +6,8 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 use oilwave::{Catalog, ShaderError, Shaders};
 
-use super::config_manager::{Config, ConfigManager, Layers, Misfits, Options};
+use super::action::Choice;
+use super::config_manager::{Config, ConfigManager, Key, Layers, Misfits, Options};
 
 #[derive(Clone)]
 pub struct Project {
@@ -47,7 +48,7 @@ impl Project {
     }
 
     fn new(mut manager: ConfigManager, shaders: Shaders, misfits: Misfits) -> Result<Self> {
-        let catalog = Rc::new(Catalog::new(&shaders)?);
+        let catalog = Rc::new(Catalog::new(&shaders));
         let config = manager.config(&catalog, misfits)?;
         Ok(Self { manager, config, shaders: Rc::new(shaders), catalog })
     }
@@ -58,6 +59,17 @@ impl Project {
         change(&mut manager.layers);
         let config = manager.config(&self.catalog, Misfits::Skip)?;
         Ok(Self { manager, config, shaders: self.shaders.clone(), catalog: self.catalog.clone() })
+    }
+
+    /// The key of `choice`, the name that is chosen, and all the names.
+    pub fn choices(&self, choice: Choice) -> (Key, &str, Vec<String>) {
+        let (key, chosen, names): (_, _, Vec<_>) = match choice {
+            Choice::Algorithm => {
+                ("algorithm", &self.config.algorithm, self.catalog.algorithms().collect())
+            }
+            Choice::Look => ("look", &self.config.look, self.catalog.looks().collect()),
+        };
+        (Key::new(&[key]), chosen, names.into_iter().map(str::to_owned).collect())
     }
 
     pub fn read_files(&self) -> Files {

@@ -1,14 +1,36 @@
 //! WaterManager: a scene, the inputs and the effect. Every front end draws through it.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Error, Result, anyhow};
 use oilwave::internal::{Gl, Size};
-use oilwave::{OilWavePostProcessing, Shaders, Target};
+use oilwave::{OilWavePostProcessing, Settings, Shaders, Target};
 
 use super::input::Inputs;
 use super::project::Project;
-use super::scene::{Backdrop, LoadedScene, ScenePrograms, Transition};
+use super::scene::{Backdrop, LoadedScene, ScenePrograms, Textures, Transition};
+
+/// The pictures that the present look reads, and why one did not load.
+struct LookPictures {
+    textures: Textures,
+    error: Option<Error>,
+}
+
+impl LookPictures {
+    fn new(gl: &Gl, Project { config, catalog, .. }: &Project, old: &Textures) -> Self {
+        let parameters = catalog.look_parameters(&config.look).cloned().unwrap_or_default();
+        let (textures, error) = old.updated(&gl.enter(), &parameters, &config.look_values());
+        Self { textures, error }
+    }
+
+    fn settings(&self, Project { config, .. }: &Project) -> Settings {
+        let mut settings = config.settings();
+        // Lower case sorts last, so this wins over a table that is spelt otherwise.
+        settings.looks.entry(config.look.clone()).or_default().extend(self.textures.values());
+        settings
+    }
+}
 
 pub struct WaterManager {
     pub gl: Gl,
@@ -16,6 +38,7 @@ pub struct WaterManager {
     pub backdrop: Backdrop,
     pub inputs: Inputs,
     shaders: Rc<Shaders>,
+    look: LookPictures,
     /// The surface for which the land was laid out.
     masked_for: Option<Size>,
 }
@@ -23,34 +46,62 @@ pub struct WaterManager {
 impl WaterManager {
     /// With no scene yet, and with `inputs` not yet configured.
     #[allow(unsafe_code)]
-    pub fn new(gl: &Gl, Project { config, shaders, .. }: &Project, inputs: Inputs) -> Result<Self> {
+    pub fn new(gl: &Gl, project: &Project, inputs: Inputs) -> Result<Self> {
+        let (look, shaders) =
+            (LookPictures::new(gl, project, &Textures::default()), project.shaders.clone());
         // SAFETY: a `Gl` stands for a context that is current for as long as it lives.
         let effect = unsafe {
-            OilWavePostProcessing::with_shaders(gl.api().clone(), shaders, config.settings())
+            OilWavePostProcessing::with_shaders(gl.api().clone(), &shaders, look.settings(project))
         }?;
-        let backdrop = Backdrop::new(ScenePrograms::new(&gl.enter(), shaders, None)?);
-        Ok(Self {
-            gl: gl.clone(),
-            effect,
-            backdrop,
-            inputs,
-            shaders: shaders.clone(),
-            masked_for: None,
-        })
+        let backdrop = Backdrop::new(ScenePrograms::new(&gl.enter(), &shaders, None)?);
+        Ok(Self { gl: gl.clone(), effect, backdrop, inputs, shaders, look, masked_for: None })
     }
 
     /// Takes the project's settings and shaders: all of them or none. The waves carry on.
-    pub fn configure(&mut self, Project { config, shaders, .. }: &Project) -> Result<()> {
-        let settings = config.settings();
+    pub fn configure(&mut self, project: &Project) -> Result<()> {
+        let look = LookPictures::new(&self.gl, project, &self.look.textures);
+        let (settings, shaders) = (look.settings(project), &project.shaders);
         if *shaders != self.shaders {
             let programs = ScenePrograms::new(&self.gl.enter(), shaders, Some(&self.backdrop))?;
             self.effect.reload(shaders, settings)?;
             self.backdrop.set_programs(programs);
-            self.shaders = shaders.clone();
         } else if settings != *self.effect.settings() {
             self.effect.set_settings(settings)?;
         }
+        (self.shaders, self.look) = (shaders.clone(), look);
         Ok(())
+    }
+
+    /// Gives a GLSL scene its values. It also fails if one of the look's pictures did not load.
+    pub fn configure_scene(&mut self, project: &Project) -> Result<()> {
+        self.backdrop.configure(&self.gl.enter(), &project.config)?;
+        self.look.error.as_ref().map_or(Ok(()), |error| Err(anyhow!("{error:#}")))
+    }
+
+    /// The pictures that the look and the scene read through `#pragma texture`.
+    pub fn picture_paths(&self) -> Vec<PathBuf> {
+        let of_scene = self.backdrop.live().into_iter().flat_map(|live| live.textures.paths());
+        self.look.textures.paths().chain(of_scene).collect()
+    }
+
+    /// What is odd, but holds nothing up.
+    pub fn warnings(&self, Project { manager, config, catalog, .. }: &Project) -> Vec<String> {
+        let of_scene = self.backdrop.live().into_iter().flat_map(|live| live.warnings.concat());
+        let is_ignored = catalog.ignores_looks() && config.look != Settings::default().look;
+        let ignored = is_ignored.then(|| {
+            format!(
+                "the look {} does not show: your water_wave_show.frag replaces every look",
+                config.look
+            )
+        });
+        let unfed = self.effect.warnings().map(ToString::to_string);
+        manager
+            .unused(config, catalog)
+            .into_iter()
+            .chain(unfed)
+            .chain(of_scene)
+            .chain(ignored)
+            .collect()
     }
 
     pub fn configure_inputs(&mut self, project: &Project) -> Result<()> {
@@ -89,7 +140,7 @@ impl WaterManager {
     }
 
     pub fn draw(&mut self, target: Target) -> Result<()> {
-        let source = self.backdrop.draw(&self.gl.enter(), target.size)?.as_source();
+        let source = self.backdrop.draw(&self.gl.enter(), target.size)?;
         Ok(self.effect.frame(source, target, 0.0)?)
     }
 }

@@ -1,39 +1,25 @@
 //! Which parts of the water move, and which of those can be seen to. No GL here.
 //!
 //! A survey reports on each tile every few steps. It is read one survey late, so that the GPU is
-//! not waited for, and always exactly that late, so that a run can be repeated. A margin of one
-//! tile covers the way that a wave can go in the meantime.
+//! not waited for, and always exactly that late, so that a run can be repeated. A margin of
+//! tiles covers the way that a wave can go in the meantime.
 
+use super::shortcuts::Shortcuts;
 use super::tiles::{TILE, Tiles};
 use crate::rect::{Rect, Size};
 
-/// Steps between surveys. A report is in use until it is twice this old, and no shipped algorithm
-/// carries a wave further than one cell a step.
+/// Steps between surveys. A report is in use until it is twice this old, in which time a wave
+/// crosses one tile for each cell that the algorithm reaches.
 pub const SURVEY_PERIOD: u32 = TILE / 2;
 
-/// A tile is stepped while it has heights above this share of the highest wave…
+/// A tile is stepped while it has heights above this share of the highest wave, or that matter.
 const SHARE_OF_PEAK: f32 = 1e-4;
-/// …or above this, which moves no picture by a tenth of a pixel.
-const NEVER_DROPPED: f32 = 3e-5;
-/// Water with no height above this is flat.
-const FLAT: f32 = 1e-6;
-/// No stable material gets near this.
-const BLOWN_UP: f32 = 1e12;
+/// No stable material makes this much of a push, or gets near the second height at all.
+const MOST_GAIN: f32 = 1e4;
+const MOST_HEIGHT: f32 = 1e12;
 
-/// What the survey says of a tile: its greatest height, and its slope in units of the faintest
-/// one that shows.
+/// What the survey says of a tile: its greatest height and its steepest slope.
 pub type Report = [f32; 2];
-
-/// How much may be assumed about the shaders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Trust {
-    /// Flat water stays flat, and waves are slow.
-    pub algorithm: bool,
-    /// The algorithm does not read the time.
-    pub is_timeless: bool,
-    /// Faint waves change nothing in the picture.
-    pub show: bool,
-}
 
 /// Tiles, and rectangles that cover them.
 #[derive(Debug)]
@@ -69,37 +55,61 @@ impl Region {
 pub struct Activity {
     /// What is stepped. Everywhere else the field is exactly zero.
     pub live: Region,
-    /// What is shaded. Everywhere else the scene shows as it is.
+    /// What is shaded. Everywhere else the picture is that of flat water.
     pub visible: Region,
     /// What has been pushed since the survey that is under way.
     pushed: Tiles,
     retired: Region,
     last_peak: f32,
-    trust: Trust,
+    /// The sum of the heights pushed since the water was flat.
+    pushed_height: f32,
+    pub has_blown_up: bool,
+    pub shortcuts: Shortcuts,
 }
 
 impl Activity {
     /// The activity of flat water.
-    pub fn new(grid: Size, trust: Trust) -> Self {
+    pub fn new(grid: Size, shortcuts: Shortcuts) -> Self {
         let [live, visible, retired] = [(); 3].map(|()| Region::new(grid));
-        let mut activity =
-            Self { live, visible, retired, pushed: Tiles::new(grid), last_peak: 0.0, trust };
-        if !trust.algorithm {
+        let pushed = Tiles::new(grid);
+        let mut activity = Self {
+            live,
+            visible,
+            retired,
+            pushed,
+            last_peak: 0.0,
+            pushed_height: 0.0,
+            has_blown_up: false,
+            shortcuts,
+        };
+        if !activity.is_sparse() {
             activity.wake_all();
         }
         activity
     }
 
+    fn is_sparse(&self) -> bool {
+        self.shortcuts.algorithm.runs_everywhere.is_none()
+    }
+
+    /// How many tiles around a wave are stepped, and how many are shaded.
+    fn margins(&self) -> [Size; 2] {
+        let (Shortcuts { algorithm, look }, tiles) = (&self.shortcuts, self.pushed.size());
+        let seen =
+            [0, 1].map(|i| algorithm.reach + (look.reach[i] * tiles[i] as f32).ceil() as u32);
+        [[algorithm.reach; 2], seen]
+    }
+
     /// Takes new shaders or settings into account.
-    pub fn change(&mut self, trust: Trust) {
-        self.trust = trust;
-        if trust.algorithm {
-            // Reports that are under way judged visibility by the old look.
-            self.visible.edit().combine(&self.live.tiles, |_, live| live);
-            self.pushed.combine(&self.live.tiles, |pushed, live| pushed | live);
-        } else {
-            self.wake_all();
+    pub fn change(&mut self, shortcuts: Shortcuts) {
+        (self.shortcuts, self.has_blown_up) = (shortcuts, false);
+        if !self.is_sparse() {
+            return self.wake_all();
         }
+        let [stepped, seen] = self.margins();
+        self.pushed.combine(&self.live.tiles, |pushed, live| pushed | live);
+        self.live.edit().set_around(&self.pushed, [], stepped.map(|tiles| tiles - 1));
+        self.visible.edit().set_around(&self.pushed, [], seen.map(|tiles| tiles - 1));
     }
 
     pub fn wake_all(&mut self) {
@@ -108,43 +118,60 @@ impl Activity {
         self.pushed.fill(true);
     }
 
-    /// Notes a push on `cells`.
-    pub fn note_push(&mut self, cells: Rect) {
-        if !self.trust.algorithm {
+    /// Takes over the waves of `old`, on another grid.
+    pub fn carry_over(&mut self, old: &Self) {
+        self.pushed_height = old.pushed_height;
+        self.wake_all();
+    }
+
+    /// Notes a push of `height` on `cells`.
+    pub fn note_push(&mut self, cells: Rect, height: f32) {
+        self.pushed_height += height;
+        if !self.is_sparse() {
             return self.wake_all();
         }
-        let margin = TILE as i32;
-        let cells =
-            Rect { min: cells.min.map(|at| at - margin), max: cells.max.map(|at| at + margin) };
         self.pushed.add(cells);
-        for region in [&mut self.live, &mut self.visible] {
-            region.is_stale |= region.tiles.add(cells);
+        for (margin, region) in self.margins().into_iter().zip([&mut self.live, &mut self.visible])
+        {
+            region.is_stale |= region.tiles.add(cells.widened(margin.map(|tiles| tiles * TILE)));
         }
+    }
+
+    /// Whether water that is `peak` high cannot have come from what was pushed. NaN cannot.
+    pub fn is_blown_up(&self, peak: f32) -> bool {
+        peak.is_nan() || peak > (MOST_GAIN * self.pushed_height.max(1.0)).min(MOST_HEIGHT)
     }
 
     /// Takes in the previous survey, and returns the parts of the field to set to zero.
     pub fn settle(&mut self, reports: &[Report]) -> &[Rect] {
         let peak = reports.iter().fold(0.0, |peak: f32, report| peak.max(report[0]));
+        let ([flat, negligible], [stepped, seen]) =
+            (self.shortcuts.look.flat_heights(), self.margins());
         self.retired.edit().combine(&self.live.tiles, |_, live| live);
-        if peak > BLOWN_UP {
+        if self.is_blown_up(peak) {
             // Everything that was live is wiped, and starts again from flat.
-        } else if self.trust.algorithm {
-            let least = if peak < FLAT { FLAT } else { (peak * SHARE_OF_PEAK).min(NEVER_DROPPED) };
-            self.live
-                .edit()
-                .set_around(&self.pushed, reports.iter().map(|report| report[0] > least));
-            let shows = |report: &Report| !self.trust.show || report[1] > 1.0;
-            self.visible.edit().set_around(&self.pushed, reports.iter().map(shows));
-            self.visible.tiles.combine(&self.live.tiles, |visible, live| visible & live);
+            self.has_blown_up = true;
+        } else if self.is_sparse() {
+            let least = if peak < flat { flat } else { (peak * SHARE_OF_PEAK).min(negligible) };
+            self.live.edit().set_around(
+                &self.pushed,
+                reports.iter().map(|report| report[0] > least),
+                stepped,
+            );
+            let shows = |report: &Report| report[0] > least && self.shortcuts.look.shows(*report);
+            self.visible.edit().set_around(&self.pushed, reports.iter().map(shows), seen);
             self.retired.tiles.combine(&self.live.tiles, |was, is| was & !is);
         } else {
-            // An unknown algorithm rests only once it has been seen to keep flat water flat.
-            let is_left_alone = self.trust.is_timeless && self.pushed.is_empty();
-            self.retired.tiles.fill(is_left_alone && peak < FLAT.min(self.last_peak));
+            // Such an algorithm rests only once it has been seen to keep flat water flat.
+            let is_left_alone = !self.shortcuts.algorithm.uses_time && self.pushed.is_empty();
+            self.retired.tiles.fill(is_left_alone && peak < flat.min(self.last_peak));
             if is_left_alone && peak == 0.0 && self.last_peak == 0.0 {
                 self.live.edit().fill(false);
                 self.visible.edit().fill(false);
             }
+        }
+        if self.live.tiles.is_empty() {
+            self.pushed_height = 0.0;
         }
         self.last_peak = peak;
         self.retired.rects()

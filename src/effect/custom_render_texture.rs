@@ -43,9 +43,7 @@ impl CustomRenderTexture {
 
     /// Waits for the GPU, and gives `blend` of the way from the previous heights to the newest.
     pub fn read(&self, gl: &Scope, blend: f32) -> Heights {
-        let size = self.size();
-        let mut cells = vec![[0.0_f32; 2]; size[0] as usize * size[1] as usize];
-        self.current.texture.read(gl, bytemuck::cast_slice_mut(&mut cells));
+        let (size, cells) = (self.size(), self.current.texture.to_vec::<[f32; 2]>(gl));
         let values =
             cells.iter().map(|[now, before]| now * blend + before * (1.0 - blend)).collect();
         Heights { size, values }

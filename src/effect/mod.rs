@@ -1,11 +1,14 @@
 //! The effect: the passes, and the frame that runs them.
 
 mod activity;
+mod calm_picture;
 mod click;
 mod custom_render_texture;
 mod mask;
 mod post_processing;
+mod probe;
 mod programs;
+mod shortcuts;
 mod spread;
 mod survey;
 mod tiles;

@@ -4,20 +4,22 @@ use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::calm_picture::CalmPicture;
 use super::click::least_radius;
 use super::custom_render_texture::Heights;
 use super::mask::Mask;
-use super::programs::{Programs, Variant};
+use super::probe::Prober;
+use super::programs::{self, Programs, Variant};
 use super::water::Water;
 use super::water_wave_show::{Frame, Layout, WaterWaveShow};
 use crate::clock::{Clock, Step};
 use crate::effect_input::{Brush, EffectInput, Stamp};
-use crate::error::Error;
+use crate::error::{Error, ShaderError};
 use crate::gl::{ColorSpace, Gl, ProgramCache, RowOrder, Scope, Source, Target};
 use crate::rect::Size;
 use crate::resolution_adapt::{extent, grid_size};
 use crate::settings::Settings;
-use crate::shader::{Catalog, Parameter, PassName, Shaders};
+use crate::shader::{Catalog, Group, Parameter, PassName, Shaders};
 
 /// Heights above this, at a reload, are the remains of an edit that blew up.
 const BLOWN_UP_HEIGHT: f32 = 200.0;
@@ -34,6 +36,11 @@ pub struct OilWavePostProcessing {
     programs: Rc<Programs>,
     /// Those, and the same for each other kind of source and target that has been drawn.
     variants: Vec<Rc<Programs>>,
+    /// Those of the algorithms and looks that are not in use.
+    faults: Vec<ShaderError>,
+    prober: Prober,
+    /// The programs have changed since they were probed.
+    is_unprobed: bool,
     /// Made by the first frame, which tells the shape of the surface.
     water: Option<Water>,
     show: Option<WaterWaveShow>,
@@ -70,7 +77,7 @@ impl OilWavePostProcessing {
     ) -> Result<Self, Error> {
         // SAFETY: the caller makes the same promise.
         let gl = unsafe { Gl::new(gl) }?;
-        let (catalog, mut cache) = (Catalog::new(shaders)?, ProgramCache::default());
+        let (catalog, mut cache) = (Catalog::new(shaders), ProgramCache::default());
         let programs = Rc::new(Programs::new(
             &gl.enter(),
             &mut cache,
@@ -79,6 +86,9 @@ impl OilWavePostProcessing {
             Variant::default(),
         )?);
         Ok(Self {
+            faults: programs::faults(&gl.enter(), &mut cache, &catalog, &settings),
+            prober: Prober::default(),
+            is_unprobed: true,
             gl,
             settings,
             catalog,
@@ -172,32 +182,48 @@ impl OilWavePostProcessing {
             shows_heights: self.shows_heights,
         });
         let grid = grid_size(size, settings.resolution, gl.texture_limit());
-        let layout = frame.map(|frame| Layout::new(gl, &programs, grid, frame));
+        let current =
+            self.water.as_ref().filter(|water| water.field.size() == grid && !self.mask_is_new);
+        let shortcuts = match current.filter(|_| !self.is_unprobed) {
+            Some(water) => water.activity.shortcuts.clone(),
+            None => self.prober.shortcuts(gl, &programs, grid)?,
+        };
+        let layout = frame.map(|frame| Layout::new(gl, &shortcuts.look, grid, frame));
         if let Some(layout) =
             layout.filter(|&it| self.show.as_ref().is_none_or(|show| show.layout != it))
         {
             self.show = Some(WaterWaveShow::new(gl, layout)?);
         }
         // The waves carry over to a new shape of surface, resolution or mask.
+        let is_current = current.is_some();
         let water = match &mut self.water {
-            Some(water) if water.field.size() == grid && !self.mask_is_new => water,
-            old => old.insert(Water::new(gl, grid, &programs, self.mask.as_ref(), old.as_ref())?),
+            Some(water) if is_current => water,
+            old => old.insert(Water::new(
+                gl,
+                grid,
+                shortcuts.clone(),
+                self.mask.as_ref(),
+                old.as_ref(),
+            )?),
         };
-        (self.programs, self.mask_is_new) = (Rc::clone(&programs), false);
+        if is_current && self.is_unprobed {
+            water.activity.change(shortcuts);
+        }
+        (self.programs, self.mask_is_new, self.is_unprobed) = (Rc::clone(&programs), false, false);
 
-        let radius = programs.radius.max(least_radius(grid));
-        let width = (radius * (1.0 + programs.core)).max(1e-4);
+        let radius = programs.algorithm.number("radius").max(least_radius(grid));
+        let width = (radius * (1.0 + programs.algorithm.number("core"))).max(1e-4);
         input.brush =
             Brush { splash: settings.splash, wake: settings.wake, width, extent: extent(grid) };
         for steps_left in (1..=clock.advance(elapsed, settings.speed)).rev() {
             let step = clock.step(settings.speed);
             feed(step, input);
             input.take_step(steps_left, stamps);
-            water.step(gl, &programs, stamps, step.end);
+            water.step(gl, &programs.algorithm, stamps, step.end);
         }
         if let Some((frame, show)) = frame.zip(self.show.as_mut()) {
             self.drew_flat = water.is_flat();
-            show.draw(gl, &programs, water, frame, clock);
+            show.draw(gl, &mut self.cache, &programs, water, frame, clock);
         }
         Ok(())
     }
@@ -230,26 +256,38 @@ impl OilWavePostProcessing {
     /// Changes the shaders, and with them the settings, which may name what only they have.
     /// The waves carry on, unless the old shaders blew them up. This waits for the GPU.
     pub fn reload(&mut self, shaders: &Shaders, settings: Settings) -> Result<(), Error> {
-        self.rebuild(Some(Catalog::new(shaders)?), settings)
+        self.rebuild(Some(Catalog::new(shaders)), settings)
     }
 
     fn rebuild(&mut self, catalog: Option<Catalog>, settings: Settings) -> Result<(), Error> {
         let gl = self.gl.enter();
-        let wanted = catalog.as_ref().unwrap_or(&self.catalog);
-        let programs =
-            Rc::new(Programs::new(&gl, &mut self.cache, wanted, &settings, self.programs.variant)?);
+        let variant = self.programs.variant;
+        let programs = Rc::new(match &catalog {
+            Some(catalog) => self.cache.renew(|cache| {
+                let programs = Programs::new(&gl, cache, catalog, &settings, variant)?;
+                self.faults = programs::faults(&gl, cache, catalog, &settings);
+                Ok::<_, Error>(programs)
+            })?,
+            None => Programs::new(&gl, &mut self.cache, &self.catalog, &settings, variant)?,
+        });
         if let Some(water) = &mut self.water {
-            water.activity.change(programs.trust);
             let is_sound = |height: &f32| height.abs() < BLOWN_UP_HEIGHT;
             if catalog.is_some() && !water.field.read(&gl, 1.0).values.iter().all(is_sound) {
-                water.flatten(&gl, &programs);
+                water.flatten(&gl);
             }
+            water.activity.has_blown_up = false;
+        }
+        let look_is_new = catalog.is_some()
+            || settings.look != self.settings.look
+            || programs.look.values != self.programs.look.values;
+        if let Some(show) = self.show.as_mut().filter(|_| look_is_new) {
+            show.calm = CalmPicture::default();
         }
         self.variants = vec![Rc::clone(&programs)];
-        (self.programs, self.settings, self.drew_flat) = (programs, settings, false);
+        (self.programs, self.settings, self.drew_flat, self.is_unprobed) =
+            (programs, settings, false, true);
         if let Some(catalog) = catalog {
             self.catalog = catalog;
-            self.cache.trim();
         }
         Ok(())
     }
@@ -274,7 +312,7 @@ impl OilWavePostProcessing {
     pub fn calm(&mut self) {
         self.input.discard();
         if let Some(water) = &mut self.water {
-            water.flatten(&self.gl.enter(), &self.programs);
+            water.flatten(&self.gl.enter());
         }
     }
 
@@ -288,7 +326,7 @@ impl OilWavePostProcessing {
     /// Whether the picture depends on the time itself, and not only on the water.
     pub fn is_animated(&self) -> bool {
         let passes = [PassName::Show, PassName::Surface, PassName::Refine];
-        passes.into_iter().any(|pass| self.programs.uses(pass, "time"))
+        passes.into_iter().any(|pass| self.programs.look.pass(pass).uses("time"))
     }
 
     /// The heights that the last frame showed; empty before the first. This waits for the GPU.
@@ -297,19 +335,65 @@ impl OilWavePostProcessing {
         self.water.as_ref().map(read).unwrap_or_default()
     }
 
-    /// The names of the algorithms, in alphabetical order.
+    /// The names of the algorithms, the shipped ones first.
     pub fn algorithms(&self) -> impl Iterator<Item = &str> {
         self.catalog.algorithms()
     }
 
-    /// The parameters of the present algorithm.
-    pub fn algorithm_parameters(&self) -> &[Parameter] {
-        self.catalog.algorithm_parameters(&self.settings.algorithm)
+    /// The names of the looks, the shipped ones first.
+    pub fn looks(&self) -> impl Iterator<Item = &str> {
+        self.catalog.looks()
     }
 
-    /// The parameters of the show shader.
+    /// The numbers that the present algorithm offers.
+    pub fn algorithm_parameters(&self) -> &[Parameter] {
+        self.catalog.algorithm_parameters(&self.settings.algorithm).map_or(&[], |it| &it.numbers)
+    }
+
+    /// The numbers that the present look offers. [`Catalog`] has its colours and textures too.
     pub fn show_parameters(&self) -> &[Parameter] {
-        self.catalog.show_parameters()
+        self.catalog.look_parameters(&self.settings.look).map_or(&[], |it| &it.numbers)
+    }
+
+    /// What is wrong with the algorithms and looks that are not in use. Choosing one of them fails.
+    pub fn faults(&self) -> &[ShaderError] {
+        &self.faults
+    }
+
+    /// The uniforms and samplers of the shaders in use that nothing feeds.
+    pub fn warnings(&self) -> impl Iterator<Item = &ShaderError> {
+        self.programs.algorithm.warnings.iter().chain(&self.programs.look.warnings)
+    }
+
+    /// Fails if the algorithm has blown up since the settings last changed, after which the water
+    /// was flattened. It learns of that eight steps late, unless it `waits` for the GPU.
+    pub fn check_stability(&self, waits: bool) -> Result<(), Error> {
+        let Some(Water { activity, .. }) = &self.water else { return Ok(()) };
+        let is_blown_up = |height: &f32| activity.is_blown_up(height.abs());
+        if !(activity.has_blown_up || (waits && self.heights().values.iter().any(is_blown_up))) {
+            return Ok(());
+        }
+        let entry = self.catalog.find(Group::Algorithm, &self.settings.algorithm)?;
+        let message = format!(
+            "the algorithm `{}` blew up: its heights grew without bound, or are not numbers",
+            entry.name
+        );
+        Err(ShaderError { file: entry.file.clone(), message, ..ShaderError::default() }.into())
+    }
+
+    /// For each shader that ran on calm water too in the last frame, a sentence that says why.
+    pub fn runs_everywhere(&self) -> Vec<String> {
+        let Some(Water { activity, .. }) = &self.water else { return Vec::new() };
+        let (Settings { algorithm, look, .. }, facts) = (&self.settings, &activity.shortcuts);
+        let is_redrawn = self.show.as_ref().is_some_and(|show| show.calm.is_redrawn());
+        let redrawn = is_redrawn.then_some("it changes calm water, and the scene is not still");
+        let of_look = facts.look.runs_everywhere.as_deref().or(redrawn);
+        let of_algorithm = facts.algorithm.runs_everywhere.iter();
+        let of_algorithm =
+            of_algorithm.map(|why| format!("The algorithm {algorithm} runs everywhere: {why}."));
+        of_algorithm
+            .chain(of_look.map(|why| format!("The look {look} runs everywhere: {why}.")))
+            .collect()
     }
 }
 

@@ -1,15 +1,15 @@
 //! The compiled passes for one choice of shaders and settings.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::activity::Trust;
 use crate::clock::shader_time;
-use crate::error::Error;
+use crate::error::{Error, ShaderError};
 use crate::gl::{Binding, Program, ProgramCache, Scope};
 use crate::rect::Size;
-use crate::settings::{Edges, Settings, Values};
-use crate::shader::{Catalog, Entry, Parameter, PassName};
+use crate::settings::{Edges, LookValues, Settings, Value};
+use crate::shader::{Catalog, Entry, Group, Pass, PassName};
 
 /// What is compiled in besides the settings, so that a frame pays only for what it uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,24 +21,130 @@ pub struct Variant {
 }
 
 /// What a pass can read, each under its name in GLSL.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Inputs<'a> {
     pub cells: Size,
     pub extent: [f32; 2],
     pub time: f64,
     pub blend: f32,
+    pub faint_slope: f32,
     pub textures: &'a [(&'a str, Option<Binding>)],
 }
 
-pub struct Programs {
+impl Inputs<'_> {
+    /// Every sampler that a pass of `group` is given.
+    fn samplers(group: Group) -> &'static [&'static str] {
+        match group {
+            Group::Algorithm => &["field", "shore"],
+            Group::Look => &["field", "shore", "surface", "scene"],
+        }
+    }
+
+    fn each_uniform(&self, mut visit: impl FnMut(&str, &[f32])) {
+        visit("cells", &self.cells.map(|cells| cells as f32));
+        visit("extent", &self.extent);
+        visit("time", &[shader_time(self.time)]);
+        visit("blend", &[self.blend]);
+        visit("faint_slope", &[self.faint_slope]);
+    }
+}
+
+/// The passes of the chosen algorithm, or of the chosen look.
+pub struct Compiled {
     passes: BTreeMap<PassName, Rc<Program>>,
+    /// The text and the macros of the pass that includes the chosen file.
+    main: (Pass, Vec<String>),
+    /// That pass inside its probe, the same for every variant. `None` if the two do not compile.
+    pub probe: Option<Rc<Program>>,
+    pub values: LookValues,
+    /// A file of the user's in one of the other passes, which no probe looks at.
+    pub replaced: Option<PathBuf>,
+    pub uses_frag_coord: bool,
+    pub warnings: Vec<ShaderError>,
+}
+
+impl Compiled {
+    fn new(
+        gl: &Scope,
+        cache: &mut ProgramCache,
+        entry: &Entry,
+        settings: &Settings,
+        variant: Variant,
+    ) -> Result<Self, Error> {
+        let (texts, values) =
+            (entry.passes.as_ref().map_err(Clone::clone)?, entry.values(settings));
+        let (main, macros) = (entry.group.main().0, defines(settings, variant, &values));
+        let (mut passes, mut warnings) = (BTreeMap::new(), Vec::new());
+        for (&name, pass) in texts {
+            let program = cache.get(gl, pass, &macros)?;
+            let unfed = program.inputs().filter(|&(name, numbers)| {
+                let mut is_fed = values.contains_key(name)
+                    || (numbers == Some(0) && Inputs::samplers(entry.group).contains(&name));
+                Inputs::default().each_uniform(|ours, value| {
+                    is_fed |= (ours, Some(value.len())) == (name, numbers)
+                });
+                !is_fed
+            });
+            warnings.extend(unfed.filter_map(|(name, _)| pass.unfed(name)));
+            passes.insert(name, program);
+        }
+        let others = texts.iter().filter(|(name, _)| ![main, PassName::Heights].contains(name));
+        let plain = defines(
+            settings,
+            Variant { has_mask: variant.has_mask, ..Variant::default() },
+            &values,
+        );
+        let probe = texts[&main].probed(&format!("probe/{}.glsl", entry.group.name()));
+        Ok(Self {
+            passes,
+            probe: probe.and_then(|probe| cache.get(gl, &probe, &plain).ok()),
+            main: (texts[&main].clone(), macros),
+            uses_frag_coord: texts[&main].fragment.code().contains("gl_FragCoord"),
+            values,
+            replaced: others.flat_map(|(_, pass)| pass.users_files()).next().map(PathBuf::from),
+            warnings,
+        })
+    }
+
+    pub fn pass(&self, pass: PassName) -> &Program {
+        &self.passes[&pass]
+    }
+
+    /// Compiles the main pass, in this variant, inside the probe `file`.
+    pub fn probe_with(
+        &self,
+        gl: &Scope,
+        cache: &mut ProgramCache,
+        file: &str,
+    ) -> Option<Rc<Program>> {
+        let program = cache.get(gl, &self.main.0.probed(file)?, &self.main.1).ok()?;
+        program.set_parameters(gl, &self.values);
+        Some(program)
+    }
+
+    pub fn number(&self, name: &str) -> f32 {
+        if let Some(Value::Number(number)) = self.values.get(name) { *number } else { 0.0 }
+    }
+
+    /// The program of `pass`, given whichever of `inputs` it reads, and ready to draw.
+    pub fn prepare(&self, gl: &Scope, pass: PassName, inputs: &Inputs) -> &Program {
+        self.feed(gl, self.pass(pass), inputs);
+        self.pass(pass)
+    }
+
+    pub fn feed(&self, gl: &Scope, program: &Program, inputs: &Inputs) {
+        inputs.each_uniform(|name, value| program.set(gl, name, value));
+        program.bind_samplers(gl, |name| match self.values.get(name) {
+            Some(Value::Texture(texture)) => Binding::from_raw(*texture),
+            _ => inputs.textures.iter().find(|(ours, _)| *ours == name)?.1,
+        });
+    }
+}
+
+pub struct Programs {
+    pub algorithm: Compiled,
+    pub look: Compiled,
     pub variant: Variant,
-    pub trust: Trust,
-    /// False if the shipped show shader would read nothing but the normal.
-    pub is_lit: bool,
-    /// The material's `radius` and `core`, which give the click pass its footprint.
-    pub radius: f32,
-    pub core: f32,
 }
 
 impl Programs {
@@ -51,72 +157,42 @@ impl Programs {
         variant: Variant,
     ) -> Result<Self, Error> {
         catalog.check(settings)?;
-        let algorithm = catalog.algorithm("algorithm", &settings.algorithm)?;
-        let material = |entry: &Entry| values(&entry.parameters, &settings.material(&entry.name));
-        let (chosen, look) =
-            (material(algorithm), values(&catalog.look.parameters, &settings.show));
-        let mut build = |entry: &Entry, values: &Values| {
-            let defines = defines(settings, variant, catalog, values);
-            let compile =
-                |(name, pass): (&PassName, _)| Ok((*name, cache.get(gl, pass, &defines)?));
-            entry.passes.iter().map(compile).collect::<Result<BTreeMap<_, _>, Error>>()
-        };
-        // A fault shows when it is saved, not later when its algorithm is chosen.
-        for other in catalog.algorithms.iter().filter(|other| !other.is_shipped()) {
-            build(other, &material(other))?;
+        let mut compile =
+            |group, name| Compiled::new(gl, cache, catalog.find(group, name)?, settings, variant);
+        let (algorithm, look) = (
+            compile(Group::Algorithm, &settings.algorithm)?,
+            compile(Group::Look, &settings.look)?,
+        );
+        for Compiled { passes, probe, values, .. } in [&algorithm, &look] {
+            passes.values().chain(probe).for_each(|program| program.set_parameters(gl, values));
         }
-        let groups = [(build(algorithm, &chosen)?, &chosen), (build(&catalog.look, &look)?, &look)];
-        let mut passes = BTreeMap::new();
-        for (programs, values) in groups {
-            for (program, (name, &value)) in
-                programs.values().flat_map(|it| values.iter().map(move |value| (it, value)))
-            {
-                program.set_parameter(gl, name, &[value]);
-            }
-            passes.extend(programs);
-        }
-        let of_material = |name| chosen.get(name).copied().unwrap_or(0.0);
-        Ok(Self {
-            trust: Trust {
-                algorithm: algorithm.is_shipped(),
-                is_timeless: !passes[&PassName::Spread].uses("time"),
-                show: catalog.look.is_shipped(),
-            },
-            is_lit: look.get("light") != Some(&0.0),
-            radius: of_material("radius"),
-            core: of_material("core"),
-            passes,
-            variant,
-        })
-    }
-
-    pub fn uses(&self, pass: PassName, input: &str) -> bool {
-        self.passes[&pass].uses(input)
-    }
-
-    /// The program of `pass`, given whichever of `inputs` it reads, and ready to draw.
-    pub fn prepare(&self, gl: &Scope, pass: PassName, inputs: &Inputs) -> &Program {
-        let program = &self.passes[&pass];
-        program.set(gl, "cells", &inputs.cells.map(|cells| cells as f32));
-        program.set(gl, "extent", &inputs.extent);
-        program.set(gl, "time", &[shader_time(inputs.time)]);
-        program.set(gl, "blend", &[inputs.blend]);
-        program.bind_samplers(gl, |name| inputs.textures.iter().find(|it| it.0 == name)?.1);
-        program
+        Ok(Self { algorithm, look, variant })
     }
 }
 
-/// The value of every one of `parameters`.
-fn values(parameters: &[Parameter], given: &Values) -> Values {
-    parameters.iter().map(|parameter| (parameter.name.clone(), parameter.value(given))).collect()
-}
-
-fn defines(
-    settings: &Settings,
-    variant: Variant,
+/// The faults in the user's algorithms and looks, so that one shows when it is saved, and not
+/// later when it is chosen.
+pub fn faults(
+    gl: &Scope,
+    cache: &mut ProgramCache,
     catalog: &Catalog,
-    values: &Values,
-) -> Vec<String> {
+    settings: &Settings,
+) -> Vec<ShaderError> {
+    let fault = |entry: &Entry| {
+        let passes = match &entry.passes {
+            Ok(passes) => passes,
+            Err(error) => return Some(error.clone()),
+        };
+        let defines = defines(settings, Variant::default(), &entry.values(settings));
+        match cache.get(gl, &passes[&entry.group.main().0], &defines) {
+            Err(Error::Shader(error)) => Some(*error),
+            _ => None,
+        }
+    };
+    catalog.entries.iter().filter(|entry| entry.is_users).filter_map(fault).collect()
+}
+
+fn defines(settings: &Settings, variant: Variant, values: &LookValues) -> Vec<String> {
     let switches = [
         // RetroArch shaders declare their uniforms under this.
         ("PARAMETER_UNIFORM", true),
@@ -125,10 +201,10 @@ fn defines(
         ("SOURCE_IS_TOP_FIRST", variant.source_is_top_first),
         ("SOURCE_IS_LINEAR", variant.source_is_linear),
         ("TARGET_IS_LINEAR", variant.target_is_linear),
-        ("SKIPS_FAINT_WAVES", catalog.look.is_shipped()),
     ];
     let switched_on =
         switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_owned());
-    let zeros = values.iter().filter(|(_, value)| **value == 0.0);
+    let zeros =
+        values.iter().filter(|(_, value)| [Value::Number(0.0), Value::Texture(0)].contains(value));
     switched_on.chain(zeros.map(|(name, _)| format!("{}_IS_ZERO", name.to_uppercase()))).collect()
 }

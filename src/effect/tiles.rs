@@ -27,6 +27,10 @@ impl Tiles {
         grid.map(|cells| cells.div_ceil(TILE))
     }
 
+    pub fn size(&self) -> Size {
+        Self::count(self.grid)
+    }
+
     pub fn is_empty(&self) -> bool {
         !self.is_set.contains(&true)
     }
@@ -51,17 +55,16 @@ impl Tiles {
         grew
     }
 
-    /// Becomes the tiles of `also`, those that are `found`, and the neighbours of the found ones;
+    /// Becomes the tiles of `also`, those that are `found`, and all within `margin` tiles of them;
     /// or every tile, if one large rectangle would then be cheaper than many small ones.
-    pub fn set_around(&mut self, also: &Self, found: impl Iterator<Item = bool>) {
-        for (tile, is_found) in self.is_set.iter_mut().zip(found) {
-            *tile = is_found;
-        }
+    pub fn set_around(&mut self, also: &Self, found: impl IntoIterator<Item = bool>, margin: Size) {
+        self.is_set.copy_from_slice(&also.is_set);
+        self.is_set.iter_mut().zip(found).for_each(|(tile, is_found)| *tile |= is_found);
+        let [across, down] = [0, 1].map(|i| margin[i].min(self.size()[i]));
         for row in self.is_set.chunks_mut(self.columns) {
-            widen(row, 1);
+            (0..across).for_each(|_| widen(row, 1));
         }
-        widen(&mut self.is_set, self.columns);
-        self.combine(also, |own, other| own | other);
+        (0..down).for_each(|_| widen(&mut self.is_set, self.columns));
         let count = self.is_set.iter().filter(|&&is_set| is_set).count();
         if count as f32 > NEARLY_ALL * self.is_set.len() as f32 {
             self.fill(true);
@@ -147,7 +150,7 @@ mod tests {
     #[test]
     fn a_found_tile_brings_its_neighbours_and_no_others() {
         let (mut tiles, mut rects) = (Tiles::new([40, 40]), Vec::new());
-        tiles.set_around(&Tiles::new([40, 40]), (0..25).map(|index| index == 14));
+        tiles.set_around(&Tiles::new([40, 40]), (0..25).map(|index| index == 14), [1, 1]);
         tiles.cover(true, &mut rects);
         assert_eq!(rects, [Rect { min: [24, 8], max: [40, 32] }]);
     }

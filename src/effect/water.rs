@@ -4,7 +4,8 @@ use super::activity::{Activity, SURVEY_PERIOD};
 use super::click::{click, footprint, least_radius};
 use super::custom_render_texture::CustomRenderTexture;
 use super::mask::Mask;
-use super::programs::{Inputs, Programs};
+use super::programs::{Compiled, Inputs};
+use super::shortcuts::Shortcuts;
 use super::spread::spread;
 use super::survey::Survey;
 use crate::effect_input::Stamp;
@@ -28,14 +29,14 @@ impl Water {
     pub fn new(
         gl: &Scope,
         grid: Size,
-        programs: &Programs,
+        shortcuts: Shortcuts,
         mask: Option<&Mask>,
         old: Option<&Self>,
     ) -> Result<Self, Error> {
         let shore = mask.map(|mask| Texture::new(gl, grid, Format::R8, Some(&mask.shore(grid))));
         let mut water = Self {
             field: CustomRenderTexture::new(gl, grid)?,
-            activity: Activity::new(grid, programs.trust),
+            activity: Activity::new(grid, shortcuts),
             shore: shore.transpose()?,
             survey: Survey::new(gl, grid)?,
             quads: Instances::new(gl)?,
@@ -43,7 +44,7 @@ impl Water {
         };
         if let Some(old) = old.filter(|old| !old.activity.live.tiles().is_empty()) {
             gl.stretch(&old.field.current, &water.field.current);
-            water.activity.wake_all();
+            water.activity.carry_over(&old.activity);
         }
         Ok(water)
     }
@@ -60,22 +61,25 @@ impl Water {
     }
 
     /// One step that ends at `time`: spread, then click.
-    pub fn step(&mut self, gl: &Scope, programs: &Programs, stamps: &mut [Stamp], time: f64) {
+    pub fn step(&mut self, gl: &Scope, algorithm: &Compiled, stamps: &mut [Stamp], time: f64) {
         let grid = self.field.size();
-        if programs.radius > 0.0 {
-            let least_size = least_radius(grid) / programs.radius;
+        let (radius, strength) = (algorithm.number("radius"), algorithm.number("strength"));
+        if radius > 0.0 {
+            let least_size = least_radius(grid) / radius;
             stamps.iter_mut().for_each(|stamp| stamp.size = stamp.size.max(least_size));
         }
-        for cells in stamps.iter().flat_map(|stamp| footprint(stamp, programs.radius, grid)) {
-            self.activity.note_push(cells);
+        for stamp in &*stamps {
+            let height = strength.abs() * stamp.weights[0].abs().max(stamp.weights[1].abs());
+            footprint(stamp, radius, grid).for_each(|cells| self.activity.note_push(cells, height));
         }
         if self.activity.live.tiles().is_empty() {
             return;
         }
         let prepare = |pass, water: &Self| {
             let textures = &water.textures();
-            let inputs = Inputs { cells: grid, extent: extent(grid), time, blend: 1.0, textures };
-            programs.prepare(gl, pass, &inputs)
+            let inputs =
+                Inputs { cells: grid, extent: extent(grid), time, textures, ..Inputs::default() };
+            algorithm.prepare(gl, pass, &inputs)
         };
         spread(gl, prepare(PassName::Spread, self), &mut self.field, self.activity.live.rects());
         if !stamps.is_empty() {
@@ -93,10 +97,10 @@ impl Water {
         }
     }
 
-    pub fn flatten(&mut self, gl: &Scope, programs: &Programs) {
+    pub fn flatten(&mut self, gl: &Scope) {
         let grid = self.field.size();
         self.field.clear(gl, &[Rect::of(grid)]);
-        self.activity = Activity::new(grid, programs.trust);
+        self.activity = Activity::new(grid, self.activity.shortcuts.clone());
         self.survey.cancel();
     }
 }

@@ -1,11 +1,13 @@
 //! WaterWaveShow: the scene, seen through the water.
 
+use super::calm_picture::{Calm, CalmPicture};
 use super::programs::{Inputs, Programs};
+use super::shortcuts::LookFacts;
 use super::tiles::Tiles;
 use super::water::Water;
 use crate::clock::Clock;
 use crate::error::Error;
-use crate::gl::{Format, Program, RenderTexture, Scope, Source, SourceFacts, Target};
+use crate::gl::{Format, ProgramCache, RenderTexture, Scope, Source, SourceFacts, Target};
 use crate::rect::{Rect, Size};
 use crate::resolution_adapt::extent;
 use crate::shader::PassName;
@@ -34,14 +36,17 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(gl: &Scope, programs: &Programs, grid: Size, frame: Frame) -> Self {
+    pub fn new(gl: &Scope, look: &LookFacts, grid: Size, frame: Frame) -> Self {
         let factor = frame.target.size[1].div_ceil(grid[1] * MOST_PIXELS_PER_TEXEL);
         let factor = factor.min(MOST_REFINEMENT).min(gl.texture_limit() / grid[0].max(grid[1]));
         // The narrowest format that serves, since every pixel reads it.
-        let format = match (programs.trust.show, programs.is_lit || frame.shows_heights) {
-            (true, false) => Format::SIGNED_RG16,
-            (true, true) => Format::SIGNED_RGBA16,
-            (false, _) => Format::SIGNED_RGBA32F,
+        let format = match (
+            look.needs_floats(),
+            look.uses_curvature || look.uses_height || frame.shows_heights,
+        ) {
+            (false, false) => Format::SIGNED_RG16,
+            (false, true) => Format::SIGNED_RGBA16,
+            (true, _) => Format::SIGNED_RGBA32F,
         };
         Self { grid, refined: grid.map(|cells| cells * factor.max(1)), format }
     }
@@ -56,6 +61,7 @@ pub struct WaterWaveShow {
     /// Where `shape` is not known to be zero.
     written: Tiles,
     scratch: Vec<Rect>,
+    pub calm: CalmPicture,
 }
 
 impl WaterWaveShow {
@@ -69,42 +75,79 @@ impl WaterWaveShow {
                 .transpose()?,
             written: Tiles::new(grid),
             scratch: Vec::new(),
+            calm: CalmPicture::default(),
         })
     }
 
     pub fn draw(
         &mut self,
         gl: &Scope,
+        cache: &mut ProgramCache,
         programs: &Programs,
         water: &mut Water,
         frame: Frame,
         clock: &Clock,
     ) {
         let Frame { source, facts, target, .. } = frame;
-        let grid = water.field.size();
-        self.update_shape(gl, programs, water, frame, clock);
+        let (grid, [field, shore]) = (water.field.size(), water.textures());
+        let mut textures =
+            [field, shore, ("scene", Some(facts.binding)), ("surface", Some(self.shape.binding()))];
+        let inputs = Inputs {
+            cells: grid,
+            extent: extent(target.size),
+            time: clock.shown(),
+            blend: clock.blend(),
+            faint_slope: water.activity.shortcuts.look.faint_slope,
+            textures: &[],
+        };
+        self.update_shape(
+            gl,
+            programs,
+            water,
+            &Inputs { textures: &textures, ..inputs },
+            frame.shows_heights,
+        );
+        textures[3].1 = Some(self.refined.as_ref().unwrap_or(&self.shape).binding());
+        let inputs = Inputs { textures: &textures, ..inputs };
 
+        let is_sparse =
+            !frame.shows_heights && water.activity.shortcuts.look.runs_everywhere.is_none();
+        let visible = &mut water.activity.visible;
+        let calm = if is_sparse && visible.rects() != [Rect::of(grid)] {
+            self.calm.get(gl, cache, programs, &inputs, source, target)
+        } else {
+            Calm::Unknown
+        };
         let on_target = |cells: &Rect| {
             let pixels = cells.scaled(grid, target.size).flipped(target.size[1]);
             // Moving an edge by a cell or less is well within the region's margin.
             let is_roomy = target.size[1] >= grid[1] * BLOCK / 2;
             if is_roomy { pixels.snapped(BLOCK, target.size) } else { pixels }.moved(target.origin)
         };
-        let shape = self.refined.as_ref().unwrap_or(&self.shape);
         gl.bind_host_target(target);
-        if frame.shows_heights || !programs.trust.show {
-            let pass = if frame.shows_heights { PassName::Heights } else { PassName::Show };
-            return gl
-                .fill(prepare(gl, programs, pass, water, shape, frame, clock), [target.area()]);
+        let is_covered = match calm {
+            Calm::Kept(picture) => gl.try_blit_own(picture, facts, target),
+            Calm::Scene if gl.try_blit(source, facts, target) => true,
+            Calm::Scene => {
+                visible.tiles().cover(false, &mut self.scratch);
+                gl.fill(
+                    programs.look.prepare(gl, PassName::Copy, &inputs),
+                    self.scratch.iter().map(on_target),
+                );
+                true
+            }
+            Calm::Unknown => false,
+        };
+        let show = programs.look.prepare(
+            gl,
+            if frame.shows_heights { PassName::Heights } else { PassName::Show },
+            &inputs,
+        );
+        if is_covered {
+            gl.fill(show, visible.rects().iter().map(on_target));
+        } else {
+            gl.fill(show, [target.area()]);
         }
-        if water.activity.visible.rects() != [Rect::of(grid)] && !gl.try_blit(source, facts, target)
-        {
-            water.activity.visible.tiles().cover(false, &mut self.scratch);
-            let copy = prepare(gl, programs, PassName::Copy, water, shape, frame, clock);
-            gl.fill(copy, self.scratch.iter().map(on_target));
-        }
-        let show = prepare(gl, programs, PassName::Show, water, shape, frame, clock);
-        gl.fill(show, water.activity.visible.rects().iter().map(on_target));
     }
 
     fn update_shape(
@@ -112,50 +155,26 @@ impl WaterWaveShow {
         gl: &Scope,
         programs: &Programs,
         water: &mut Water,
-        frame: Frame,
-        clock: &Clock,
+        inputs: &Inputs,
+        shows_heights: bool,
     ) {
-        let grid = water.field.size();
-        let visible = water.activity.visible.tiles();
-        self.written.combine(visible, |was, is| was & !is);
+        let (grid, activity) = (water.field.size(), &mut water.activity);
+        let LookFacts { has_own_shape, reads_around, .. } = activity.shortcuts.look;
+        // A faint wave can count for a pixel that reads it from afar.
+        let region =
+            if reads_around || shows_heights { &mut activity.live } else { &mut activity.visible };
+        self.written.combine(region.tiles(), |was, is| was & !is);
         self.written.cover(true, &mut self.scratch);
-        // An edited surface pass may make something of flat water.
-        self.written.combine(visible, |_, is| is || !programs.trust.show);
+        self.written.combine(region.tiles(), |_, is| is || has_own_shape);
         let whole = [Rect::of(grid)];
+        let areas = if has_own_shape { &whole } else { region.rects() };
         for (pass, into) in
             [(PassName::Surface, Some(&self.shape)), (PassName::Refine, self.refined.as_ref())]
         {
             let Some(into) = into else { continue };
             let scaled = |cells: &Rect| cells.scaled(grid, into.size());
             into.clear(gl, self.scratch.iter().map(scaled));
-            let program = prepare(gl, programs, pass, water, &self.shape, frame, clock);
-            let areas = if programs.trust.show { water.activity.visible.rects() } else { &whole };
-            gl.fill(program, areas.iter().map(scaled));
+            gl.fill(programs.look.prepare(gl, pass, inputs), areas.iter().map(scaled));
         }
     }
-}
-
-fn prepare<'a>(
-    gl: &Scope,
-    programs: &'a Programs,
-    pass: PassName,
-    water: &Water,
-    shape: &RenderTexture,
-    Frame { target, facts, .. }: Frame,
-    clock: &Clock,
-) -> &'a Program {
-    let [field, shore] = water.textures();
-    let inputs = Inputs {
-        cells: water.field.size(),
-        extent: extent(target.size),
-        time: clock.shown(),
-        blend: clock.blend(),
-        textures: &[
-            field,
-            shore,
-            ("surface", Some(shape.binding())),
-            ("scene", Some(facts.binding)),
-        ],
-    };
-    programs.prepare(gl, pass, &inputs)
 }

@@ -22,6 +22,15 @@ impl Scope {
         }
     }
 
+    /// Makes what `draw` draws add to the target.
+    pub fn adding(&self, draw: impl FnOnce()) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.api().enable_draw_buffer(glow::BLEND, 0) };
+        draw();
+        // SAFETY: as above.
+        unsafe { self.gl.api().disable_draw_buffer(glow::BLEND, 0) };
+    }
+
     /// Stretches all of `from` over all of `to`.
     pub fn stretch(&self, from: &RenderTexture, to: &RenderTexture) {
         to.bind_target(self);
@@ -94,9 +103,9 @@ impl Instances {
                 bytemuck::cast_slice(instances),
                 glow::STREAM_DRAW,
             );
-            api.enable_draw_buffer(glow::BLEND, 0);
-            api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, instances.len() as i32);
-            api.disable_draw_buffer(glow::BLEND, 0);
+            gl.adding(|| {
+                api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, instances.len() as i32)
+            });
             api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
         }
     }

@@ -42,6 +42,8 @@ pub struct Source {
     pub rows: RowOrder,
     /// What its numbers mean.
     pub color_space: ColorSpace,
+    /// Set by [`Self::with_revision`].
+    pub revision: Option<u64>,
 }
 
 impl Source {
@@ -52,13 +54,25 @@ impl Source {
 
     /// Like [`Self::new`], from the GL name that any binding gives.
     pub fn from_raw(texture: u32) -> Self {
-        Self { texture, rows: RowOrder::default(), color_space: ColorSpace::default() }
+        Self {
+            texture,
+            rows: RowOrder::default(),
+            color_space: ColorSpace::default(),
+            revision: None,
+        }
     }
 
     /// The same texture with another row order.
     #[must_use]
     pub fn with_rows(self, rows: RowOrder) -> Self {
         Self { rows, ..self }
+    }
+
+    /// The same texture, with the promise that its picture changes only when `revision` does. What
+    /// a look makes of calm water can then be kept.
+    #[must_use]
+    pub fn with_revision(self, revision: u64) -> Self {
+        Self { revision: Some(revision), ..self }
     }
 
     /// The same texture in another colour space.
@@ -132,6 +146,7 @@ pub struct SourceFacts {
     pub samples_linear: bool,
     /// A blit would give the same pixels as sampling.
     can_blit: bool,
+    is_multisampled: bool,
 }
 
 impl Scope {
@@ -146,7 +161,7 @@ impl Scope {
         unsafe {
             let texture = texture.filter(|&texture| api.is_texture(texture));
             let texture = texture.ok_or(Error::Source("is not a texture of this context"))?;
-            self.bind_texture(0, texture, None);
+            self.bind_texture(0, Some(texture), None);
             let level = |name| api.get_tex_level_parameter_i32(glow::TEXTURE_2D, 0, name) as u32;
             let size: Size = [level(glow::TEXTURE_WIDTH), level(glow::TEXTURE_HEIGHT)];
             if api.get_parameter_texture(glow::TEXTURE_BINDING_2D) != Some(texture)
@@ -180,20 +195,39 @@ impl Scope {
             {
                 return Err(Error::Target("draws to the source texture; use a second texture"));
             }
+            let is_multisampled = api.get_parameter_i32(glow::SAMPLE_BUFFERS) > 0;
             Ok(SourceFacts {
+                is_multisampled,
                 binding: Binding { texture, sampler: Some(self.gl.0.host_sampler.id) },
                 samples_linear: decodes || source.color_space == ColorSpace::Linear,
                 can_blit: size == target.size
                     && source.color_space == target.color_space
                     && !(decodes && source.color_space == ColorSpace::Linear)
                     && is_unswizzled
-                    && api.get_parameter_i32(glow::SAMPLE_BUFFERS) == 0,
+                    && !is_multisampled,
             })
         }
     }
 
     pub fn bind_host_target(&self, target: &Target) {
         self.bind_framebuffer(target.id(), target.area());
+    }
+
+    /// Copies `picture`, which has the size of `target`, if a blit can.
+    pub fn try_blit_own(
+        &self,
+        picture: &RenderTexture,
+        facts: SourceFacts,
+        target: &Target,
+    ) -> bool {
+        if !facts.is_multisampled {
+            // SAFETY: the context is current.
+            unsafe {
+                self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(picture.framebuffer.id))
+            }
+            self.blit(Rect::of(target.size), target.area(), glow::NEAREST);
+        }
+        !facts.is_multisampled
     }
 
     /// Copies `source` to `target` without a shader, if that gives the right pixels.

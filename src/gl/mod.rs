@@ -25,6 +25,6 @@ pub use headless::Headless;
 pub use host::{ColorSpace, RowOrder, Source, SourceFacts, Target};
 pub use program::{Program, ProgramCache};
 pub use state::Scope;
-pub use texture::{Binding, Format, ReadBack, RenderTexture, Texture};
+pub use texture::{Binding, Format, ReadBack, RenderTexture, Texture, Wrap};
 #[cfg(feature = "app")]
 pub use window::GlWindow;

@@ -8,6 +8,7 @@ use super::owned::Owned;
 use super::state::Scope;
 use super::texture::Binding;
 use crate::error::Error;
+use crate::settings::{LookValues, Value};
 use crate::shader::{Expanded, Pass};
 
 /// A uniform that the compiled code reads.
@@ -40,6 +41,7 @@ impl Program {
         let fragment = compile(gl, &pass.fragment, defines, |api| unsafe {
             api.create_shader(glow::FRAGMENT_SHADER)
         })?;
+        let parameters = pass.parameters();
         let (program, mut uniforms, mut units) = (object.id, Vec::new(), 0..);
         // SAFETY: the context is current, and the objects are ours.
         unsafe {
@@ -55,10 +57,12 @@ impl Program {
                 .filter_map(|index| api.get_active_uniform(program, index));
             for glow::ActiveUniform { name, utype: kind, .. } in active {
                 let Some(location) = api.get_uniform_location(program, &name) else { continue };
-                let unit = if kind == glow::SAMPLER_2D { units.next() } else { None };
+                // Samplers of different kinds may not share a unit, even if nothing feeds them.
+                let is_sampler = (glow::SAMPLER_1D..=glow::SAMPLER_2D_RECT_SHADOW).contains(&kind);
+                let unit = if is_sampler { units.next() } else { None };
                 unit.inspect(|&unit| api.uniform_1_i32(Some(&location), unit as i32));
                 let name = name.trim_end_matches("[0]").to_owned();
-                let is_parameter = pass.parameters().any(|parameter| parameter.name == name);
+                let is_parameter = parameters.has(&name);
                 uniforms.push(Uniform { name, location, kind, is_parameter, unit });
             }
         }
@@ -84,10 +88,24 @@ impl Program {
         self.input(name).inspect(|uniform| self.upload(gl, uniform, value));
     }
 
-    /// Like [`Self::set`], for what a `#pragma` declares, in this pass or another.
-    pub fn set_parameter(&self, gl: &Scope, name: &str, value: &[f32]) {
-        let uniform = self.uniforms.iter().find(|uniform| uniform.name == name);
-        uniform.inspect(|uniform| self.upload(gl, uniform, value));
+    /// Sets what `#pragma` lines declare, in this pass or another. Textures are bound, not set.
+    pub fn set_parameters(&self, gl: &Scope, values: &LookValues) {
+        for uniform in &self.uniforms {
+            match values.get(&uniform.name) {
+                Some(Value::Number(number)) => self.upload(gl, uniform, &[*number]),
+                Some(Value::Color(color)) => self.upload(gl, uniform, color),
+                _ => {}
+            }
+        }
+    }
+
+    /// The names of the uniforms that the code reads and that no `#pragma` declares, each with the
+    /// numbers in its type: 0 for a `sampler2D`.
+    pub fn inputs(&self) -> impl Iterator<Item = (&str, Option<usize>)> {
+        let kinds =
+            [glow::SAMPLER_2D, glow::FLOAT, glow::FLOAT_VEC2, glow::FLOAT_VEC3, glow::FLOAT_VEC4];
+        let inputs = self.uniforms.iter().filter(|uniform| !uniform.is_parameter);
+        inputs.map(move |it| (it.name.as_str(), kinds.iter().position(|&kind| kind == it.kind)))
     }
 
     fn upload(&self, gl: &Scope, uniform: &Uniform, value: &[f32]) {
@@ -106,13 +124,13 @@ impl Program {
         }
     }
 
-    /// Binds each of its samplers to what `texture` gives for that name. Call it just before the
-    /// draw: making or filling a texture uses a unit too.
+    /// Binds each of its samplers to what `texture` gives for that name, or else to black. Call it
+    /// just before the draw: making or filling a texture uses a unit too.
     pub fn bind_samplers(&self, gl: &Scope, texture: impl Fn(&str) -> Option<Binding>) {
-        for Uniform { name, unit, .. } in &self.uniforms {
-            if let Some((unit, binding)) = unit.and_then(|unit| Some((unit, texture(name)?))) {
-                gl.bind_texture(unit, binding.texture, binding.sampler);
-            }
+        for (name, unit) in self.uniforms.iter().filter_map(|it| Some((&it.name, it.unit?))) {
+            let binding = texture(name);
+            // Texture 0 has no picture, and so reads as opaque black.
+            gl.bind_texture(unit, binding.map(|it| it.texture), binding.and_then(|it| it.sampler));
         }
     }
 }
@@ -122,6 +140,8 @@ impl Program {
 pub struct ProgramCache {
     /// The one used last is last.
     programs: Vec<([String; 2], Rc<Program>)>,
+    /// During [`Self::renew`], those from before it.
+    earlier: Vec<([String; 2], Rc<Program>)>,
 }
 
 impl ProgramCache {
@@ -136,16 +156,23 @@ impl ProgramCache {
         let text = [&pass.vertex, &pass.fragment].map(|stage| stage.text(defines));
         let program = match self.programs.iter().position(|(known, _)| *known == text) {
             Some(index) => self.programs.remove(index).1,
-            None => Rc::new(Program::new(gl, pass, defines)?),
+            None => match self.earlier.iter().find(|(known, _)| *known == text) {
+                Some((_, program)) => Rc::clone(program),
+                None => Rc::new(Program::new(gl, pass, defines)?),
+            },
         };
         self.programs.drain(..self.programs.len().saturating_sub(CAPACITY - 1));
         self.programs.push((text, Rc::clone(&program)));
         Ok(program)
     }
 
-    /// Frees the programs that are not in use, as after their files have changed.
-    pub fn trim(&mut self) {
-        self.programs.retain(|(_, program)| Rc::strong_count(program) > 1);
+    /// Runs `build`, as after files have changed, and if it works frees the programs that it had
+    /// no use for.
+    pub fn renew<T, E>(&mut self, build: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let mut renewed = Self { programs: Vec::new(), earlier: self.programs.clone() };
+        let built = build(&mut renewed)?;
+        self.programs = renewed.programs;
+        Ok(built)
     }
 }
 

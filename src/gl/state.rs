@@ -191,7 +191,7 @@ impl Scope {
     pub(super) fn bind_texture(
         &self,
         unit: u32,
-        texture: glow::Texture,
+        texture: Option<glow::Texture>,
         sampler: Option<glow::Sampler>,
     ) {
         let (api, mut saved) = (self.gl.api(), self.host_units.borrow_mut());
@@ -202,7 +202,7 @@ impl Scope {
                 let texture = api.get_parameter_texture(glow::TEXTURE_BINDING_2D);
                 saved.push((texture, api.get_parameter_sampler(glow::SAMPLER_BINDING)));
             }
-            bind_unit(api, unit, Some(texture), sampler);
+            bind_unit(api, unit, texture, sampler);
         }
     }
 

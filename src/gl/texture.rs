@@ -24,10 +24,12 @@ impl Format {
     pub const R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1).unfiltered();
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
     pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8).unfiltered();
+    pub const RGBA16F: Self = Self::new(glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8);
+    pub const RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16);
     pub const SIGNED_RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4).signed();
     pub const SIGNED_RGBA16: Self =
         Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8).signed();
-    pub const SIGNED_RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16).signed();
+    pub const SIGNED_RGBA32F: Self = Self::RGBA32F.signed();
 
     const fn new(internal: u32, channels: u32, kind: u32, bytes: usize) -> Self {
         Self { internal, channels, kind, bytes, filter: glow::LINEAR, zero: 0.0 }
@@ -50,6 +52,20 @@ pub struct Binding {
     pub(super) texture: glow::Texture,
     /// Stands in for the texture's own parameters.
     pub(super) sampler: Option<glow::Sampler>,
+}
+
+impl Binding {
+    /// The texture with the GL name `texture`, unless that is 0.
+    pub fn from_raw(texture: u32) -> Option<Self> {
+        Some(Self { texture: glow::NativeTexture(texture.try_into().ok()?), sampler: None })
+    }
+}
+
+/// What lies beyond the border of a texture.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wrap {
+    Repeat,
+    Mirror,
 }
 
 /// A 2D texture, clamped at its border.
@@ -102,7 +118,7 @@ impl Texture {
 
     /// For the calls that work on the bound texture.
     fn bind(&self, gl: &Scope) {
-        gl.bind_texture(0, self.object.id, None);
+        gl.bind_texture(0, Some(self.object.id), None);
     }
 
     pub fn binding(&self) -> Binding {
@@ -117,6 +133,13 @@ impl Texture {
     pub fn read(&self, gl: &Scope, pixels: &mut [u8]) {
         assert_eq!(pixels.len(), self.bytes());
         self.pack(gl, PixelPackData::Slice(Some(pixels)));
+    }
+
+    /// Like [`Self::read`], into a new list of pixels of a type that suits its format.
+    pub fn to_vec<T: bytemuck::Pod>(&self, gl: &Scope) -> Vec<T> {
+        let mut pixels = vec![T::zeroed(); self.bytes() / size_of::<T>()];
+        self.read(gl, bytemuck::cast_slice_mut(&mut pixels));
+        pixels
     }
 
     /// Unlike `glReadPixels`, this does not depend on the host's `CLAMP_READ_COLOR`.
@@ -147,6 +170,23 @@ impl Texture {
                 kind,
                 pixels,
             );
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn gl_name(&self) -> u32 {
+        self.object.id.0.get()
+    }
+
+    pub fn set_wrap(&self, gl: &Scope, wrap: Wrap) {
+        self.bind(gl);
+        let mode = if wrap == Wrap::Repeat { glow::REPEAT } else { glow::MIRRORED_REPEAT };
+        for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
+            // SAFETY: the context is current.
+            unsafe { gl.gl.api().tex_parameter_i32(glow::TEXTURE_2D, axis, mode as i32) }
         }
     }
 

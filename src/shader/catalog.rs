@@ -1,155 +1,229 @@
-//! Every pass of the effect as text, and the parameters that the passes offer.
+//! Every algorithm and look as text, and the parameters that they offer.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use super::expand::{Expanded, Pass, Slot};
+use super::expand::{Pass, Slot};
 use super::files::Shaders;
-use super::parameter::{Parameter, merged};
+use super::parameter::Parameters;
 use super::passes::{Group, PASSES, PassName};
-use super::syntax::is_in_name;
-use crate::error::{Error, check_range, unknown_name};
-use crate::settings::{Settings, Values};
+use super::syntax::{has_word, is_in_name};
+use crate::error::{Error, ShaderError, unknown_name};
+use crate::settings::{LookValues, Settings, numbers};
 
-/// Fingerprints of the code that is known to leave calm water alone, so that calm regions may be
-/// skipped. Being built in is not enough: a rebuild in the checkout builds the user's edits in.
-pub(super) const SHIPPED: [u64; 4] =
-    [0xfb5deecf30c16e17, 0xbd40551129f9ccc9, 0x9b24d8528de287f5, 0xf49899b9be4bc38f];
-
-/// An algorithm or the look: the passes that share its parameters.
+/// An algorithm or a look: the passes that share its parameters.
 #[derive(Clone, Debug)]
 pub struct Entry {
+    pub group: Group,
     pub name: String,
-    pub passes: BTreeMap<PassName, Pass>,
-    pub parameters: Vec<Parameter>,
-    pub(super) fingerprint: u64,
+    pub file: PathBuf,
+    pub is_users: bool,
+    pub passes: Result<BTreeMap<PassName, Pass>, ShaderError>,
+    pub parameters: Parameters,
 }
 
 impl Entry {
-    fn new(
-        shaders: &Shaders,
-        name: String,
-        group: Group,
-        slot: Option<Slot>,
-    ) -> Result<Self, Error> {
-        let mut passes = BTreeMap::new();
-        for &(pass, _, vertex, fragment) in PASSES.iter().filter(|pass| pass.1 == group) {
-            passes.insert(pass, Pass::new(shaders, vertex, fragment, slot)?);
+    fn new(shaders: &Shaders, group: Group, name: String, file: &str) -> Self {
+        let (slot, (main, signature)) = (Slot { name: group.name(), shaders, file }, group.main());
+        let expand = |&(name, _, vertex, fragment): &(_, _, &str, &str)| {
+            let pass = Pass::new(shaders, vertex, fragment, Some(slot))?;
+            // The pass itself calls the function once.
+            let function = signature.split([' ', '(']).nth(1).unwrap_or_default();
+            let mentions =
+                pass.fragment.code().lines().filter(|line| has_word(line, function)).count();
+            if name == main && pass.fragment.includes_slot() && mentions < 2 {
+                let message = format!("it must define `{signature}`");
+                return Err(ShaderError {
+                    file: shaders.path(file),
+                    message,
+                    ..ShaderError::default()
+                });
+            }
+            Ok((name, pass))
+        };
+        let passes: Result<BTreeMap<_, _>, _> =
+            PASSES.iter().filter(|pass| pass.1 == group).map(expand).collect();
+        let mut parameters = Parameters::default();
+        passes.iter().flatten().for_each(|(_, pass)| parameters.extend(&pass.parameters()));
+        Self {
+            group,
+            name,
+            file: shaders.path(file),
+            is_users: shaders.is_users(file),
+            passes,
+            parameters,
         }
-        let parameters = merged(passes.values().flat_map(Pass::parameters));
-        let mut trusted: Vec<_> = passes.values().collect();
-        let survey = Pass::filling(shaders, "survey.frag")?;
-        match group {
-            Group::Algorithm => trusted.push(&survey),
-            Group::Look => drop(trusted.pop()),
-        }
-        Ok(Self { name, fingerprint: fingerprint(&trusted), passes, parameters })
     }
 
-    pub fn is_shipped(&self) -> bool {
-        SHIPPED.contains(&self.fingerprint)
+    /// The value of each of its parameters.
+    pub fn values(&self, settings: &Settings) -> LookValues {
+        self.parameters.values(&match self.group {
+            Group::Algorithm => settings.material(&self.name),
+            Group::Look => settings.look_values(&self.name),
+        })
     }
 }
 
 /// What a set of shaders offers. It needs no GL, so settings can be checked before there is a window.
 #[derive(Clone, Debug)]
 pub struct Catalog {
-    pub(crate) algorithms: Vec<Entry>,
-    pub(crate) look: Entry,
+    pub(crate) entries: Vec<Entry>,
 }
 
 impl Catalog {
-    /// Reads the includes and parameters of `shaders`. Only a driver can tell if they compile.
-    pub fn new(shaders: &Shaders) -> Result<Self, Error> {
-        let algorithm = |(name, file)| {
-            Entry::new(
-                shaders,
-                name,
-                Group::Algorithm,
-                Some(Slot { name: "algorithm", shaders, file }),
-            )
-        };
-        Ok(Self {
-            algorithms: shaders
-                .algorithms()
+    /// Reads the includes and parameters of `shaders`. A broken file offers no parameters.
+    pub fn new(shaders: &Shaders) -> Self {
+        let of = |group| {
+            shaders
+                .entries(group)
                 .into_iter()
-                .map(algorithm)
-                .collect::<Result<_, _>>()?,
-            look: Entry::new(shaders, String::new(), Group::Look, None)?,
-        })
+                .map(move |(name, file)| Entry::new(shaders, group, name, file))
+        };
+        Self { entries: of(Group::Algorithm).chain(of(Group::Look)).collect() }
     }
 
-    /// The names of the algorithms, in alphabetical order.
+    fn of(&self, group: Group) -> impl Iterator<Item = &Entry> + Clone {
+        self.entries.iter().filter(move |entry| entry.group == group)
+    }
+
+    /// The names of the algorithms: the shipped ones, then the others, each in alphabetical order.
     pub fn algorithms(&self) -> impl Iterator<Item = &str> {
-        self.algorithms.iter().map(|algorithm| algorithm.name.as_str())
+        self.of(Group::Algorithm).map(|entry| entry.name.as_str())
     }
 
-    /// The parameters of the algorithm `name`; none if there is no such algorithm.
-    pub fn algorithm_parameters(&self, name: &str) -> &[Parameter] {
-        self.algorithm("algorithm", name).map_or(&[], |algorithm| &algorithm.parameters)
+    /// The names of the looks, in the same order.
+    pub fn looks(&self) -> impl Iterator<Item = &str> {
+        self.of(Group::Look).map(|entry| entry.name.as_str())
     }
 
-    /// The parameters of the show shader.
-    pub fn show_parameters(&self) -> &[Parameter] {
-        &self.look.parameters
+    /// The parameters of the algorithm `name`.
+    pub fn algorithm_parameters(&self, name: &str) -> Option<&Parameters> {
+        Some(&self.find(Group::Algorithm, name).ok()?.parameters)
     }
 
-    /// Finds the algorithm `name`, which was given as the setting `key`.
-    pub(crate) fn algorithm(&self, key: &str, name: &str) -> Result<&Entry, Error> {
+    /// The parameters of the look `name`.
+    pub fn look_parameters(&self, name: &str) -> Option<&Parameters> {
+        Some(&self.find(Group::Look, name).ok()?.parameters)
+    }
+
+    /// Whether `water_wave_show.frag` has been replaced by a shader that includes no look.
+    pub fn ignores_looks(&self) -> bool {
+        let mut passes = self.of(Group::Look).filter_map(|entry| entry.passes.as_ref().ok());
+        passes.any(|passes| !passes[&PassName::Show].fragment.includes_slot())
+    }
+
+    pub(crate) fn find(&self, group: Group, name: &str) -> Result<&Entry, Error> {
         let wanted = name.to_lowercase();
-        self.algorithms.iter().find(|algorithm| algorithm.name == wanted).ok_or_else(|| {
-            let problem = unknown_name(name, "an algorithm", self.algorithms());
-            Error::Setting { key: key.to_owned(), problem }
+        self.of(group).find(|entry| entry.name == wanted).ok_or_else(|| {
+            let what = if group == Group::Look { "a look" } else { "an algorithm" };
+            let problem = unknown_name(name, what, self.of(group).map(|entry| entry.name.as_str()));
+            Error::Setting { key: group.name().to_owned(), problem }
         })
     }
 
     /// Checks every name and value in `settings`.
-    pub fn check(&self, settings: &Settings) -> Result<(), Error> {
+    ///
+    /// A value for something that the shaders do not have, or no longer have, is no error, and is
+    /// listed in the result. Only a near miss of a name in an unedited shader is refused.
+    pub fn check(&self, settings: &Settings) -> Result<Vec<Error>, Error> {
         settings.check_ranges()?;
-        self.algorithm("algorithm", &settings.algorithm)?;
-        for (name, values) in &settings.algorithms {
-            let key = subkey("algorithms", name);
-            let algorithm = self.algorithm(&key, name)?;
-            let file = format!("algorithms/{}.glsl", algorithm.name);
-            check_values(&key, &algorithm.name, &file, &algorithm.parameters, values)?;
+        self.find(Group::Algorithm, &settings.algorithm)?;
+        self.find(Group::Look, &settings.look)?;
+        let mut unused = Vec::new();
+        let materials =
+            settings.algorithms.iter().map(|(name, it)| (Group::Algorithm, name, numbers(it)));
+        let looks = settings.looks.iter().map(|(name, values)| (Group::Look, name, values.clone()));
+        for (group, name, values) in materials.chain(looks) {
+            let key = subkey(&format!("{}s", group.name()), name);
+            match self.find(group, name) {
+                Ok(entry) => check_table(&key, &entry.name, &[entry], &values, &mut unused)?,
+                Err(error) => {
+                    let shipped =
+                        self.of(group).filter(|it| !it.is_users).map(|it| it.name.as_str());
+                    unknown(key, name, error.to_string(), shipped, &mut unused)?;
+                }
+            }
         }
-        let show = "water_wave_show.frag";
-        check_values("show", show, show, self.show_parameters(), &settings.show)
+        let (looks, mut shared): (Vec<_>, _) =
+            (self.of(Group::Look).collect(), settings.shared_values());
+        if self.ignores_looks() {
+            // The shipped configs set values for the looks that such a shader hides.
+            let shipped = Self::new(&Shaders::built_in());
+            let has = |catalog: &Self, name: &str| {
+                catalog.of(Group::Look).any(|it| it.parameters.has(name))
+            };
+            shared.retain(|name, _| has(self, name) || !has(&shipped, name));
+        }
+        check_table("show", "any look", &looks, &shared, &mut unused)?;
+        Ok(unused)
     }
+}
+
+/// A value has to suit one of `entries`.
+fn check_table(
+    table: &str,
+    owner: &str,
+    entries: &[&Entry],
+    values: &LookValues,
+    unused: &mut Vec<Error>,
+) -> Result<(), Error> {
+    for (name, &value) in values {
+        let key = subkey(table, name);
+        let owners = entries.iter().filter(|entry| entry.parameters.has(name));
+        match owners
+            .map(|entry| entry.parameters.check(&key, name, value))
+            .reduce(|a, b| a.or_else(|first| b.map_err(|_| first)))
+        {
+            Some(outcome) => outcome?,
+            None if entries.iter().any(|entry| entry.passes.is_err()) => {}
+            None => {
+                let known = entries.iter().flat_map(|entry| entry.parameters.names());
+                let problem = unknown_name(
+                    name,
+                    &format!("a parameter of {owner}"),
+                    known.clone().collect::<std::collections::BTreeSet<_>>(),
+                );
+                let is_edited = |entry: &&Entry| {
+                    entry
+                        .passes
+                        .iter()
+                        .flatten()
+                        .any(|(_, pass)| pass.users_files().next().is_some())
+                };
+                let shipped = known.filter(|_| !entries.iter().any(is_edited));
+                unknown(
+                    key,
+                    name,
+                    problem,
+                    shipped.filter(|it| !values.contains_key(*it)),
+                    unused,
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Refuses `name` if it is a slip of the finger for one of `shipped`, and otherwise notes it.
+fn unknown<'a>(
+    key: String,
+    name: &str,
+    problem: String,
+    mut shipped: impl Iterator<Item = &'a str>,
+    unused: &mut Vec<Error>,
+) -> Result<(), Error> {
+    let is_slip =
+        |known: &str| strsim::osa_distance(&name.to_lowercase(), known) <= 1 + known.len() / 7;
+    let error = Error::Setting { key, problem };
+    if shipped.any(is_slip) {
+        return Err(error);
+    }
+    unused.push(error);
+    Ok(())
 }
 
 /// The key `name` in `table`, in quotes if TOML needs them.
 fn subkey(table: &str, name: &str) -> String {
     let is_bare = name.chars().all(|c| is_in_name(c) || c == '-');
     if is_bare { format!("{table}.{name}") } else { format!("{table}.{name:?}") }
-}
-
-fn check_values(
-    table: &str,
-    owner: &str,
-    file: &str,
-    parameters: &[Parameter],
-    values: &Values,
-) -> Result<(), Error> {
-    for (name, &value) in values {
-        let key = subkey(table, name);
-        let find = |among: &[Parameter]| among.iter().find(|known| known.name == *name).cloned();
-        // An edit that drops a shipped parameter must not break the configs that set it.
-        let shipped = || find(&Expanded::new(&Shaders::built_in(), file, None).ok()?.parameters);
-        let Some(parameter) = find(parameters).or_else(shipped) else {
-            let known = parameters.iter().map(|known| known.name.as_str());
-            let problem = unknown_name(name, &format!("a parameter of {owner}"), known);
-            return Err(Error::Setting { key, problem });
-        };
-        check_range(&key, value, &parameter.range)?;
-    }
-    Ok(())
-}
-
-/// FNV-1a, since the standard library's hashers may change between Rust versions.
-fn fingerprint(passes: &[&Pass]) -> u64 {
-    let words = passes.iter().flat_map(|pass| pass.vertex.words().chain(pass.fragment.words()));
-    let bytes = words.flat_map(|word| word.bytes().chain([b' ']));
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
 }

@@ -6,10 +6,8 @@ use std::rc::Rc;
 
 use super::files::Shaders;
 use super::log;
-use super::parameter::{Parameter, merged};
-use super::syntax::{
-    directive, include_candidates, included_name, parameter_text, strip_comments, uniform_words,
-};
+use super::parameter::Parameters;
+use super::syntax::{self, directive, has_word, include_candidates, included_name, strip_comments};
 use crate::error::ShaderError;
 
 pub const MAX_INCLUDE_DEPTH: usize = 32;
@@ -21,6 +19,7 @@ struct Line {
     file: Rc<Path>,
     number: usize,
     written: String,
+    is_users: bool,
 }
 
 impl Line {
@@ -40,11 +39,13 @@ impl Line {
 pub struct Expanded {
     /// The file to blame for a fault that has no line.
     main_file: PathBuf,
+    /// The file that the slot stood for, if it was included.
+    slotted: Option<PathBuf>,
     lines: Vec<Line>,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Parameters,
 }
 
-/// An `#include` name that stands for a file chosen at run time: the algorithm or the scene.
+/// An `#include` name that stands for a file chosen at run time: the algorithm, look or scene.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     pub name: &'a str,
@@ -87,8 +88,53 @@ impl Pass {
         Ok(Self { vertex, fragment: Expanded::new(shaders, fragment, slot)? })
     }
 
-    pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {
-        self.fragment.parameters.iter().chain(&self.vertex.parameters)
+    pub fn parameters(&self) -> Parameters {
+        let mut parameters = self.fragment.parameters.clone();
+        parameters.extend(&self.vertex.parameters);
+        parameters
+    }
+
+    /// This pass inside the probe `file`; `None` if it has no output to look at.
+    pub(crate) fn probed(&self, file: &str) -> Option<Self> {
+        let Expanded { lines, .. } = &self.fragment;
+        let code = self.fragment.code();
+        let output = syntax::output_name(&code)?;
+        // The probe reuses the pass's own includes.
+        let done = lines.iter().map(|line| line.file.to_path_buf()).collect();
+        let (shaders, mut expander) =
+            (Shaders::built_in(), Expander { done, ..Expander::default() });
+        let mut read = |file| {
+            expander.include(&shaders, file).ok().map(|()| std::mem::take(&mut expander.lines))
+        };
+        let (mut head, tail) = (read("probe/common.glsl")?, read(file)?);
+        head.first_mut()?.code = format!("#define PROBED_OUTPUT {output}");
+        let is_preamble = |line: &Line| {
+            ["version", "extension"].iter().any(|it| directive(&line.code, it).is_some())
+        };
+        let (preamble, body) = lines.split_at(lines.iter().rposition(is_preamble)? + 1);
+        let fragment =
+            Expanded { lines: [preamble, &head, body, &tail].concat(), ..self.fragment.clone() };
+        Some(Self { vertex: self.vertex.clone(), fragment })
+    }
+
+    /// The files of the user's that it is made of.
+    pub(crate) fn users_files(&self) -> impl Iterator<Item = &Path> {
+        self.fragment
+            .lines
+            .iter()
+            .chain(&self.vertex.lines)
+            .filter(|it| it.is_users)
+            .map(|it| &*it.file)
+    }
+
+    /// Says that nothing feeds the uniform `name`, unless it is not the user's or has a value.
+    pub fn unfed(&self, name: &str) -> Option<ShaderError> {
+        let mut lines = self.fragment.lines.iter().chain(&self.vertex.lines);
+        let line =
+            lines.find(|line| has_word(&line.code, "uniform") && has_word(&line.code, name))?;
+        let advice = "declare it with #pragma parameter, #pragma color or #pragma texture";
+        let message = format!("nothing feeds `{name}`, so it stays zero; {advice}");
+        (line.is_users && !line.code.contains('=')).then(|| line.error(message))
     }
 }
 
@@ -100,20 +146,36 @@ impl Expanded {
     ) -> Result<Self, ShaderError> {
         let mut expander = Expander { slot, ..Expander::default() };
         expander.include(shaders, file)?;
-        let Expander { mut lines, pragmas, done, .. } = expander;
-        let slotted = slot.map(|slot| slot.shaders.path(slot.file));
-        let main_file =
-            slotted.filter(|path| done.contains(path)).unwrap_or_else(|| shaders.path(file));
-
-        let code: Vec<_> = lines.iter().map(|line| line.code.as_str()).collect();
-        let code = code.join("\n");
-        let mut declared = uniform_words(&code);
-        for (index, Parameter { name, .. }) in &pragmas {
+        let Expander { lines, parameters, pragmas, done, .. } = expander;
+        let slotted =
+            slot.map(|slot| slot.shaders.path(slot.file)).filter(|path| done.contains(path));
+        let main_file = slotted.clone().unwrap_or_else(|| shaders.path(file));
+        let mut expanded = Self { main_file, slotted, lines, parameters };
+        let code = expanded.code();
+        let mut declared = syntax::uniform_words(&code);
+        for (index, kind, name) in &pragmas {
             if declared.insert(name) {
-                lines[*index].code = format!("uniform float {name};");
+                expanded.lines[*index].code = format!("uniform {kind} {name};");
             }
         }
-        Ok(Self { main_file, lines, parameters: merged(pragmas.iter().map(|(_, found)| found)) })
+        Ok(expanded)
+    }
+
+    /// Its lines, with no comments.
+    pub fn code(&self) -> String {
+        self.lines.iter().map(|line| line.code.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Takes a rewriting of [`Self::code`] that has kept every line in its place.
+    pub fn set_code(&mut self, code: &str) {
+        self.lines
+            .iter_mut()
+            .zip(code.split('\n'))
+            .for_each(|(line, code)| code.clone_into(&mut line.code));
+    }
+
+    pub(super) fn includes_slot(&self) -> bool {
+        self.slotted.is_some()
     }
 
     /// The text for the driver, with a `#define` for each of `defines` that it mentions.
@@ -129,15 +191,15 @@ impl Expanded {
             self.lines_with(defines).take(number.max(1)).last()
         });
         let error = match line {
-            Some((line, _)) => line.error(message),
-            None => ShaderError { file: self.main_file.clone(), message, ..ShaderError::default() },
+            // An unclosed brace or a wrong signature shows only in the code around the user's file.
+            Some((line, _)) if line.is_users || !self.is_slot_users() => line.error(message),
+            _ => ShaderError { file: self.main_file.clone(), message, ..ShaderError::default() },
         };
         ShaderError { log: log.to_owned(), ..error }
     }
 
-    /// The code alone: the same whatever its comments, layout and parameter defaults.
-    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
-        self.lines.iter().flat_map(|line| line.code.split_whitespace())
+    fn is_slot_users(&self) -> bool {
+        self.lines.iter().any(|line| line.is_users && Some(&*line.file) == self.slotted.as_deref())
     }
 
     fn lines_with<'a>(&'a self, defines: &'a [String]) -> impl Iterator<Item = (&'a Line, String)> {
@@ -154,8 +216,9 @@ impl Expanded {
 struct Expander<'a> {
     slot: Option<Slot<'a>>,
     lines: Vec<Line>,
-    /// Each parameter with the index of its line.
-    pragmas: Vec<(usize, Parameter)>,
+    parameters: Parameters,
+    /// The index of each `#pragma` line, and the type and name of its uniform.
+    pragmas: Vec<(usize, &'static str, String)>,
     /// The chain of includes that leads to the present line.
     open: Vec<PathBuf>,
     done: BTreeSet<PathBuf>,
@@ -165,19 +228,22 @@ impl<'a> Expander<'a> {
     fn include(&mut self, shaders: &'a Shaders, name: &str) -> Result<(), ShaderError> {
         let file: Rc<Path> = shaders.path(name).into();
         let text = shaders.text(name).unwrap_or_default();
+        let (code, is_users) =
+            (strip_comments(&syntax::join_continued_lines(text)), shaders.is_users(name));
         self.open.push(file.to_path_buf());
-        for (index, (code, written)) in strip_comments(text).lines().zip(text.lines()).enumerate() {
+        for (index, (code, written)) in code.lines().zip(text.lines()).enumerate() {
             let (file, written) = (file.clone(), written.to_owned());
-            let mut line = Line { code: String::new(), file, number: index + 1, written };
+            let mut line = Line { code: String::new(), file, number: index + 1, written, is_users };
             if let Some(wanted) = included_name(code) {
                 let (shaders, found) =
                     self.resolve(shaders, name, wanted).map_err(|why| line.error(why))?;
                 if !self.done.contains(&shaders.path(&found)) {
                     self.include(shaders, &found)?;
                 }
-            } else if let Some(rest) = parameter_text(code) {
-                let parameter = Parameter::parse(rest).map_err(|why| line.error(why))?;
-                self.pragmas.push((self.lines.len(), parameter));
+            } else if let Some((kind, rest)) = syntax::pragma(code) {
+                let (kind, name) =
+                    self.parameters.parse(kind, rest, &line.file).map_err(|why| line.error(why))?;
+                self.pragmas.push((self.lines.len(), kind, name.to_owned()));
             } else if directive(code, "line").is_none() {
                 code.clone_into(&mut line.code);
             }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+use super::migration::is_from_first_release;
+use super::passes::Group;
 use super::syntax::{include_candidates, included_name, strip_comments};
 use crate::error::Error;
 
@@ -21,7 +23,7 @@ pub struct Shaders {
     folder: PathBuf,
     /// Texts by their path under `folder`, with `/` between its parts.
     files: BTreeMap<String, String>,
-    /// Included files that were looked for and are not there.
+    /// Files that were looked for, and are not there or are no edit.
     missing: BTreeSet<String>,
 }
 
@@ -44,7 +46,10 @@ impl Shaders {
             };
             for name in entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()) {
                 let name = Path::new(prefix).join(name).to_string_lossy().replace('\\', "/");
-                if built_in_text(&name).is_some() || algorithm_name(&name).is_some() {
+                let is_chosen = [Group::Algorithm, Group::Look]
+                    .iter()
+                    .any(|&it| entry_name(it, &name).is_some());
+                if is_chosen || built_in_text(&name).is_some() {
                     names.push(name);
                 }
             }
@@ -55,8 +60,24 @@ impl Shaders {
     /// Adds or replaces the file `name`, such as `"algorithms/jelly.glsl"`.
     #[must_use]
     pub fn with_file(mut self, name: &str, text: &str) -> Self {
-        self.files.insert(name.to_owned(), text.trim_start_matches('\u{feff}').to_owned());
+        self.insert(name.to_owned(), text.trim_start_matches('\u{feff}').to_owned());
         self
+    }
+
+    /// A copy of a built-in file is not kept, so that `files` holds only what the user wrote.
+    fn insert(&mut self, name: String, text: String) {
+        if built_in_text(&name)
+            .is_some_and(|it| it.lines().eq(text.lines()) || is_from_first_release(&text))
+        {
+            self.files.remove(&name);
+            self.missing.insert(name);
+        } else {
+            self.files.insert(name, text);
+        }
+    }
+
+    pub(super) fn is_users(&self, name: &str) -> bool {
+        self.files.contains_key(name)
     }
 
     /// The folders of the shipped layout, the top one first.
@@ -69,7 +90,7 @@ impl Shaders {
         let mut shaders = Self { folder: folder.to_owned(), ..Self::default() };
         while let Some(name) = names.pop() {
             let path = shaders.on_disk(&name);
-            if shaders.files.contains_key(&name) {
+            if shaders.is_users(&name) || shaders.missing.contains(&name) {
                 continue;
             } else if !path.is_file() {
                 shaders.missing.insert(name);
@@ -82,7 +103,7 @@ impl Shaders {
             let code = strip_comments(&text);
             let included = code.lines().filter_map(included_name).flatten();
             names.extend(included.flat_map(|wanted| include_candidates(&name, wanted)));
-            shaders.files.insert(name, text);
+            shaders.insert(name, text);
         }
         Ok(shaders)
     }
@@ -93,19 +114,27 @@ impl Shaders {
 
     /// Where the user would look for the file `name`.
     pub(super) fn path(&self, name: &str) -> PathBuf {
-        if self.files.contains_key(name) { self.on_disk(name) } else { native_path(name) }
+        if self.is_users(name) { self.on_disk(name) } else { native_path(name) }
     }
 
     fn on_disk(&self, name: &str) -> PathBuf {
         native_path(self.folder.join(name))
     }
 
-    /// Each algorithm's name, in lower case, and its file.
-    pub(super) fn algorithms(&self) -> BTreeMap<String, &str> {
+    /// The name, in lower case, and the file of each algorithm or look: the shipped ones first, so
+    /// that a new file leaves their keys as they are.
+    pub(super) fn entries(&self, group: Group) -> Vec<(String, &str)> {
         let built_in =
             BUILT_IN_SHADERS.dirs().flat_map(Dir::files).filter_map(|file| file.path().to_str());
-        let files = built_in.chain(self.files.keys().map(String::as_str));
-        files.filter_map(|file| Some((algorithm_name(file)?, file))).collect()
+        let named = |file| Some((entry_name(group, file)?, file));
+        let shipped: BTreeMap<_, _> = built_in.filter_map(named).collect();
+        let mut own: BTreeMap<_, _> =
+            self.files.keys().map(String::as_str).filter_map(named).collect();
+        let shipped: Vec<_> = shipped
+            .into_iter()
+            .map(|(name, file)| own.remove_entry(&name).unwrap_or((name, file)))
+            .collect();
+        shipped.into_iter().chain(own).collect()
     }
 
     /// Every file whose coming, going or changing would change these shaders.
@@ -140,9 +169,9 @@ fn built_in_text(name: &str) -> Option<&'static str> {
     BUILT_IN_SHADERS.get_file(name)?.contents_utf8()
 }
 
-/// Editors' lock and swap files start with a dot, and are no algorithms.
-fn algorithm_name(file: &str) -> Option<String> {
-    let file = file.strip_prefix("algorithms/")?.to_lowercase();
+/// Editors' lock and swap files start with a dot, and are neither algorithms nor looks.
+fn entry_name(group: Group, file: &str) -> Option<String> {
+    let file = file.strip_prefix(group.name())?.strip_prefix("s/")?.to_lowercase();
     let name = file.strip_suffix(".glsl")?;
     (!name.is_empty() && !name.starts_with('.') && !name.contains('/')).then(|| name.to_owned())
 }

@@ -1,9 +1,10 @@
-//! Shader text: files, `#include`, `#pragma parameter` and driver logs. No GL here.
+//! Shader text: files, `#include`, `#pragma` lines and driver logs. No GL here.
 
 mod catalog;
 mod expand;
 mod files;
 mod log;
+mod migration;
 mod parameter;
 mod passes;
 mod syntax;
@@ -13,5 +14,6 @@ mod tests;
 pub use catalog::{Catalog, Entry};
 pub use expand::{Expanded, Pass};
 pub use files::{BUILT_IN_SHADERS, Shaders, native_path, read_text};
-pub use parameter::Parameter;
-pub use passes::PassName;
+pub use parameter::{ColorParameter, Parameter, Parameters, TextureParameter};
+pub use passes::{Group, PassName};
+pub use syntax::is_in_name;

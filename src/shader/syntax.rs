@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+/// Whether `c` can be part of a GLSL name.
 pub fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
@@ -15,8 +16,39 @@ fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     text.trim_start().strip_prefix(word).filter(|rest| !rest.starts_with(is_in_name))
 }
 
-pub fn parameter_text(code: &str) -> Option<&str> {
-    after_word(directive(code, "pragma")?, "parameter")
+/// The kind and the rest of a `#pragma` line that declares a uniform.
+pub fn pragma(code: &str) -> Option<(&'static str, &str)> {
+    let rest = directive(code, "pragma")?;
+    ["parameter", "color", "texture"]
+        .into_iter()
+        .find_map(|kind| Some((kind, after_word(rest, kind)?)))
+}
+
+pub fn has_word(code: &str, word: &str) -> bool {
+    code.split(|c| !is_in_name(c)).any(|other| other == word)
+}
+
+/// The name of a fragment shader's first output.
+pub fn output_name(code: &str) -> Option<&str> {
+    let statements =
+        code.split(';').map(|it| it.split_whitespace().rev().take(3).collect::<Vec<_>>());
+    statements
+        .filter(|words| words.len() == 3 && words[2].ends_with("out"))
+        .map(|words| words[0])
+        .find(|name| name.chars().all(is_in_name))
+}
+
+/// Joins each line that ends in a backslash to the next, which GLSL 3.30 does not do, and keeps
+/// the later lines in their places.
+pub fn join_continued_lines(text: &str) -> String {
+    let (mut joined, mut owed) = (String::with_capacity(text.len()), 0);
+    for line in text.split_inclusive('\n') {
+        match line.strip_suffix("\\\n").or(line.strip_suffix("\\\r\n")) {
+            Some(start) => (joined, owed) = (joined + start, owed + 1),
+            None => joined = joined + line + &"\n".repeat(std::mem::take(&mut owed)),
+        }
+    }
+    joined
 }
 
 /// `Some` for an `#include` line, holding its file if the line is well formed.

@@ -1,7 +1,6 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::catalog::SHIPPED;
 use super::expand::{Expanded, MAX_INCLUDE_DEPTH};
 use super::*;
 use crate::error::ShaderError;
@@ -28,44 +27,48 @@ fn jumble(random: &mut fastrand::Rng, pieces: &[&str]) -> String {
 }
 
 #[test]
-fn shipped_shaders_are_the_ones_that_shortcuts_trust() {
-    let catalog = Catalog::new(&Shaders::built_in()).unwrap();
-    let found: Vec<_> = catalog
-        .algorithms
-        .iter()
-        .map(|it| it.fingerprint)
-        .chain([catalog.look.fingerprint])
-        .collect();
-    let written: Vec<_> = found.iter().map(|hash| format!("{hash:#018x}")).collect();
+fn colours_and_textures_are_declared_and_a_picture_lies_beside_its_shader() {
+    let text = "#pragma color tint \"Tint\" #80C0ff\n#pragma texture sky \"../sky.jpg\"\n#pragma texture none \"\"";
+    let shader = expand(&[("looks/a", text)]).unwrap();
+    assert_eq!(
+        shader.text(&[]),
+        "uniform vec3 tint;\nuniform sampler2D sky;\nuniform sampler2D none;\n"
+    );
+    assert_eq!(shader.parameters.colors[0].default, [128.0 / 255.0, 192.0 / 255.0, 1.0]);
+    let pictures: Vec<_> =
+        shader.parameters.textures.iter().map(|it| it.default.as_deref()).collect();
+    assert_eq!(pictures, [Some(Path::new("looks/../sky.jpg")), None]);
     assert!(
-        found == SHIPPED,
-        "if the edited shaders still leave calm water alone, set SHIPPED to [{}]",
-        written.join(", ")
+        expand(&[("a", "#pragma color tint \"Tint\" blue")])
+            .unwrap_err()
+            .message
+            .contains("#rrggbb")
     );
 }
 
 #[test]
-fn comments_line_ends_and_defaults_are_no_edit_of_the_code() {
-    let classic = include_str!("../../glsl/algorithms/classic.glsl");
-    let is_shipped = |text: &str| {
-        Catalog::new(&Shaders::built_in().with_file("algorithms/classic.glsl", text))
-            .unwrap()
-            .algorithms[0]
-            .is_shipped()
-    };
-    assert!(is_shipped(&format!(
-        "\u{feff}// 水 /* вода\r\n{}",
-        classic.replace('\n', "\r\n").replace("0.999", "0.9995")
-    )));
-    assert!(!is_shipped(&classic.replace("2.0 - p", "2.1 - p")));
+fn a_continued_line_is_joined_and_later_lines_keep_their_numbers() {
+    let shader = expand(&[("a", "#define A 1 \\\r\n + 2 // c \\\n d\nlast")]).unwrap();
+    assert_eq!(
+        shader.code().lines().map(str::trim).collect::<Vec<_>>(),
+        ["#define A 1  + 2", "", "", "last"]
+    );
 }
 
 #[test]
 fn every_shipped_shader_passes_glslang_in_every_variant() {
     let shaders = Shaders::built_in();
-    let catalog = Catalog::new(&shaders).unwrap();
-    let entries = catalog.algorithms.into_iter().chain([catalog.look]);
-    let mut passes: Vec<_> = entries.flat_map(|entry| entry.passes.into_values()).collect();
+    let mut passes = Vec::new();
+    for Entry { group, passes: own, .. } in Catalog::new(&shaders).entries {
+        let own = own.unwrap();
+        let probes = if group == Group::Look { &["look", "calm"][..] } else { &["algorithm"] };
+        passes.extend(
+            probes
+                .iter()
+                .map(|it| own[&group.main().0].probed(&format!("probe/{it}.glsl")).unwrap()),
+        );
+        passes.extend(own.into_values());
+    }
     passes.extend(
         ["scene/fit.frag", "scene/fade.frag"].map(|file| Pass::filling(&shaders, file).unwrap()),
     );
@@ -83,14 +86,17 @@ fn every_shipped_shader_passes_glslang_in_every_variant() {
         "SOURCE_IS_TOP_FIRST",
         "SOURCE_IS_LINEAR",
         "TARGET_IS_LINEAR",
-        "SKIPS_FAINT_WAVES",
         "SPLIT_IS_ZERO",
     ];
     let variants = [vec![], switches.map(str::to_owned).to_vec(), vec!["LIGHT_IS_ZERO".to_owned()]];
+    let mut checked = std::collections::BTreeSet::new();
     let folder = tempfile::tempdir().unwrap();
     for (pass, defines) in
         passes.iter().flat_map(|pass| variants.iter().map(move |defines| (pass, defines)))
     {
+        if !checked.insert([pass.vertex.text(defines), pass.fragment.text(defines)]) {
+            continue;
+        }
         for (name, stage) in [("pass.vert", &pass.vertex), ("pass.frag", &pass.fragment)] {
             let text = stage.text(defines);
             // glslang lets these through, but strict core drivers do not.
@@ -178,7 +184,7 @@ fn a_parameter_is_declared_once_whether_or_not_the_shader_does_it() {
     let shader = expand(&[("a", text)]).unwrap();
     assert_eq!(shader.text(&[]), "uniform float a;\n\nuniform float x,\n b;\n");
     assert_eq!(
-        (shader.parameters[0].label.as_str(), shader.parameters[1].step),
+        (shader.parameters.numbers[0].label.as_str(), shader.parameters.numbers[1].step),
         ("A // b", Some(0.1))
     );
 }

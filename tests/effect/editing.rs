@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use oilwave::{Error, Settings, Shaders, glow};
+use oilwave::{Catalog, Error, Settings, Shaders, Value, glow};
 
 use crate::gpu::*;
 
@@ -78,8 +78,7 @@ fn broken_shader_keeps_the_last_good_one_and_the_waves() {
     let before = gpu.picture(&mut effect, scene, glow::RGBA8);
     for (file, text, line) in [
         ("include/scene.glsl", "// one\n\nfloat broken() { return nothing; }", 3),
-        // Not the algorithm in use.
-        ("algorithms/toy.glsl", "float spread(float h, float p) {\n return h +; }", 2),
+        ("algorithms/classic.glsl", "float spread(float h, float p) {\n return h +; }", 2),
     ] {
         let broken = Shaders::built_in().with_file(file, text);
         let Err(Error::Shader(error)) = effect.reload(&broken, settings("classic", 20, &[])) else {
@@ -109,17 +108,12 @@ fn the_next_good_save_recovers_from_a_blow_up() {
     }
 }
 
-fn manuals_example(number: usize) -> &'static str {
-    let page = include_str!("../../docs/shaders.md");
-    page.split("```glsl\n").nth(number).unwrap().split("```").next().unwrap()
-}
-
 #[test]
 fn the_manuals_show_shader_tints_by_height() {
     let gpu = Gpu::new();
     let (mut effect, wanted) =
         (gpu.effect(Settings::default()), settings("classic", 48, &[("radius", 0.1)]));
-    effect.reload(&Shaders::built_in().with_file(SHOW, manuals_example(2)), wanted).unwrap();
+    effect.reload(&Shaders::built_in().with_file(SHOW, manuals_example(3)), wanted).unwrap();
     let heights = after_drop(&mut effect, SIZE, [0.5; 2], 2);
     let picture = gpu.picture(&mut effect, gpu.ramp(SIZE), glow::RGBA32F);
     assert!(
@@ -129,11 +123,11 @@ fn the_manuals_show_shader_tints_by_height() {
 
 #[test]
 fn the_manuals_new_algorithm_works() {
-    let example = manuals_example(1);
+    let example = manuals_example(2);
     assert!(example.lines().count() < 15);
     let gpu = Gpu::new();
     let mut effect = with_algorithm(&gpu, example);
-    assert_eq!(effect.algorithms().collect::<Vec<_>>(), ["classic", "mine", "toy", "water"]);
+    assert_eq!(effect.algorithms().collect::<Vec<_>>(), ["classic", "toy", "water", "mine"]);
     let heights = after_drop(&mut effect, SIZE, [0.5; 2], 40);
     assert!(height(&heights, 42, 24).abs() > 1e-3 && peak(heights.values) < 20.0);
     run(&mut effect, SIZE, 1500);
@@ -163,14 +157,13 @@ fn a_parameter_works_under_one_of_our_names_and_in_retroarchs_wrapper() {
 #[test]
 fn a_range_widened_below_zero_bends_the_picture_as_far_the_other_way() {
     let gpu = Gpu::new();
-    let text =
-        include_str!("../../glsl/water_wave_show.frag").replace("0.06 0.0 1.0", "0.06 -1.0 1.0");
+    let text = include_str!("../../glsl/looks/clear.glsl").replace("0.06 0.0 1.0", "0.06 -1.0 1.0");
     let [forwards, backwards] = [0.5, -0.5].map(|distortion| {
         let mut effect = gpu.effect(Settings::default());
         let show = values(&[("distortion", distortion), ("light", 0.0)]);
         let wanted =
-            Settings { show, ..settings("toy", 48, &[("strength", 0.002), ("radius", 0.1)]) };
-        effect.reload(&Shaders::built_in().with_file(SHOW, &text), wanted).unwrap();
+            Settings { show, ..settings("toy", 48, &[("strength", 0.02), ("radius", 0.1)]) };
+        effect.reload(&Shaders::built_in().with_file("looks/clear.glsl", &text), wanted).unwrap();
         after_drop(&mut effect, SIZE, [0.5; 2], 15);
         levels_apart(
             &gpu.picture(&mut effect, gpu.ramp(SIZE), glow::RGBA32F),
@@ -178,4 +171,111 @@ fn a_range_widened_below_zero_bends_the_picture_as_far_the_other_way() {
         )
     });
     assert!(forwards > 0.1 && (backwards / forwards - 1.0).abs() < 0.01, "{forwards} {backwards}");
+}
+
+#[test]
+fn a_broken_or_empty_file_is_named_and_disables_only_itself() {
+    let gpu = Gpu::new();
+    let cases = [
+        ("algorithms/odd.glsl", "", "it must define `float spread(float h, float p)`"),
+        ("algorithms/odd.glsl", "float spread(float h) { return h; }", "spread"),
+        ("algorithms/odd.glsl", "float spread(float h, float p) { return h;", "error"),
+        ("algorithms/odd.glsl", "#include \"gone\"", "no file `gone`"),
+        ("looks/odd.glsl", "// soon", "it must define `vec4 look(vec2 position)`"),
+        ("looks/odd.glsl", "vec4 look(vec2 p) { return nothing; }", "nothing"),
+    ];
+    for (file, text, words) in cases {
+        let mut effect = gpu.effect(Settings::default());
+        effect.reload(&Shaders::built_in().with_file(file, text), Settings::default()).unwrap();
+        let [fault] = effect.faults() else { panic!("{text}: {:?}", effect.faults()) };
+        assert!(
+            fault.file == std::path::Path::new(file) && fault.message.contains(words),
+            "{fault}"
+        );
+        let (fault, mut chosen) = (fault.to_string(), Settings::default());
+        *if file.starts_with("looks") { &mut chosen.look } else { &mut chosen.algorithm } =
+            "odd".to_owned();
+        assert_eq!(effect.set_settings(chosen).unwrap_err().to_string(), fault);
+    }
+}
+
+#[test]
+fn a_look_gets_its_colours_and_the_hosts_texture_and_its_own_values_win() {
+    let gpu = Gpu::new();
+    let text = "#pragma parameter gain \"\" 0 0 1\n#pragma color tint \"\" #ff0000\n#pragma texture picture \"\"\n\
+                vec4 look(vec2 p) { return vec4(gain, tint.g, texelFetch(picture, ivec2(0), 0).b, tint.r); }";
+    let (shaders, picture) = (
+        Shaders::built_in().with_file("looks/Mine.glsl", text),
+        gpu.plain([1, 1], glow::RGBA32F, [0.75; 4]),
+    );
+    let mut wanted = Settings {
+        look: "mine".to_owned(),
+        show: values(&[("gain", 0.25)]),
+        ..Settings::default()
+    };
+    let mut effect =
+        unsafe { Effect::with_shaders(gpu.context.glow().clone(), &shaders, wanted.clone()) }
+            .unwrap();
+    assert_eq!(gpu.picture(&mut effect, gpu.ramp(SIZE), glow::RGBA32F)[0], [0.25, 0.0, 0.0, 1.0]);
+    let own = [
+        ("gain", Value::Number(1.0)),
+        ("tint", Value::Color([0.0, 0.5, 0.0])),
+        ("picture", Value::Texture(picture.texture.0.get())),
+    ];
+    wanted
+        .looks
+        .insert("MINE".to_owned(), own.map(|(name, value)| (name.to_owned(), value)).into());
+    effect.set_settings(wanted).unwrap();
+    assert_eq!(gpu.picture(&mut effect, gpu.ramp(SIZE), glow::RGBA32F)[0], [1.0, 0.5, 0.75, 0.0]);
+}
+
+#[test]
+fn a_uniform_or_a_sampler_that_nothing_feeds_is_named_and_reads_zero() {
+    let gpu = Gpu::new();
+    let text = "uniform sampler2D sky;\nuniform float gain;\nuniform float set = 0.5;\nuniform vec2 cells;\n\
+                vec4 look(vec2 p) { return vec4(texture(sky, p).r, gain, set, cells.y); }";
+    let mut effect = gpu.effect(Settings::default());
+    effect
+        .reload(&Shaders::built_in().with_file("looks/clear.glsl", text), settings("toy", 48, &[]))
+        .unwrap();
+    let mut lines: Vec<_> = effect.warnings().map(|warning| warning.line.unwrap()).collect();
+    lines.sort();
+    assert_eq!(lines, [1, 2]);
+    after_drop(&mut effect, SIZE, [0.5; 2], 9);
+    assert!(
+        gpu.picture(&mut effect, gpu.ramp(SIZE), glow::RGBA32F)
+            .iter()
+            .all(|it| *it == [0.0, 0.0, 0.5, 48.0])
+    );
+}
+
+#[test]
+fn an_algorithm_that_blows_up_is_named() {
+    let gpu = Gpu::new();
+    for (formula, steps, waits) in [
+        ("h * 1.5", 60, false),
+        ("intBitsToFloat(0x7fc00000) * h", 2, true),
+        ("0.51 * around(1.0) - p", 120, false),
+    ] {
+        let mut effect = with_algorithm(
+            &gpu,
+            &format!("float spread(float h, float p) {{ return {formula}; }}"),
+        );
+        after_drop(&mut effect, SIZE, [0.5; 2], steps);
+        assert!(
+            effect.check_stability(waits).unwrap_err().to_string().contains("`mine` blew up"),
+            "{formula}"
+        );
+    }
+}
+
+#[test]
+fn a_value_whose_parameter_has_gone_is_noted_and_not_refused() {
+    let jelly =
+        Catalog::new(&Shaders::built_in().with_file("algorithms/jelly.glsl", manuals_example(2)));
+    let mut gone = settings("toy", 48, &[("wobble", 1.0)]);
+    gone.algorithms.insert("custard".to_owned(), values(&[("atten", 0.9)]));
+    assert_eq!(jelly.check(&gone).unwrap().len(), 2);
+    let misspelt = jelly.check(&settings("jelly", 48, &[("sprong", 0.1)])).unwrap();
+    assert!(misspelt[0].to_string().contains("did you mean `spring`?"));
 }

@@ -134,6 +134,12 @@ impl Gpu {
     }
 }
 
+/// A `glsl` block of the manual, from 1.
+pub fn manuals_example(number: usize) -> &'static str {
+    let page = include_str!("../../docs/shaders.md");
+    page.split("```glsl\n").nth(number).unwrap().split("```").next().unwrap()
+}
+
 pub fn values(pairs: &[(&str, f32)]) -> Values {
     pairs.iter().map(|&(name, value)| (name.to_owned(), value)).collect()
 }

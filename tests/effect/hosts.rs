@@ -209,6 +209,8 @@ fn switching_back_and_forth_compiles_nothing_new() {
             effect.frame(scene.source().with_rows(rows), target.target(), 0.02).unwrap();
         }
     };
+    // A size that is drawn a second time is probed.
+    round();
     round();
     let programs = || {
         (1..2000)

@@ -8,6 +8,7 @@ mod pictures;
 mod refusals;
 mod released;
 mod render;
+mod shaders;
 mod video;
 
 use std::process::Command;

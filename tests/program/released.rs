@@ -41,3 +41,24 @@ fn the_first_releases_folder_gives_the_same_heights_and_the_same_picture() {
         &mut folder.oilwave("render scene.png --config config/wall.toml --duration 0.1 -o a.png"),
     );
 }
+
+#[test]
+fn its_unedited_passes_give_way_to_looks_and_edited_ones_still_work() {
+    let folder = unpacked();
+    folder.write("glsl/looks/red.glsl", "vec4 look(vec2 p) { return vec4(1, 0, 0, 1); }");
+    assert_eq!(crate::calm(&folder, "scene.png", "--look red"), plain([128, 72], [255, 0, 0]));
+    let render = || {
+        succeed(
+            &mut folder.oilwave("render scene.png --set resolution.cells=72 --duration 0.2 -o -"),
+        )
+    };
+    let expected = render();
+    let passes = "click.frag click.vert fill.vert show.vert spread.frag surface.frag survey.frag water_wave_show.frag \
+                  include/field.glsl include/scene.glsl include/shape.glsl";
+    for name in passes.split(' ').map(|name| format!("glsl/{name}")) {
+        let stored = folder.read(&name);
+        folder.write(&name, [&stored[..], b"// edited"].concat());
+        assert!(mean_difference(&render(), &expected) < 0.5, "{name}");
+        folder.write(&name, stored);
+    }
+}

@@ -144,12 +144,13 @@ fn a_glsl_scene_gets_shadertoys_inputs() {
 #[test]
 fn init_writes_working_files_and_overwrites_none() {
     let folder = Folder::new();
-    folder.write(
-        "glsl/water_wave_show.frag",
-        "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1, 0, 0, 1); }",
-    );
+    folder.write("glsl/looks/clear.glsl", "vec4 look(vec2 p) { return vec4(1, 0, 0, 1); }");
     let said = String::from_utf8(succeed(&mut folder.oilwave("init ."))).unwrap();
     assert!(said.contains("kept 1") && said.contains("run `oilwave`"), "{said}");
+    assert!(
+        folder.path("glsl/algorithms/toy.glsl").exists()
+            && !folder.path("glsl/spread.frag").exists()
+    );
     for config in ["oilwave", "unity"] {
         assert_eq!(
             calm(&folder, "assets", &format!("--size 8x8 --config config/{config}.toml")),

@@ -140,6 +140,38 @@ fn an_algorithm_file_joins_and_leaves_the_cycle() {
 }
 
 #[test]
+fn the_manuals_look_joins_the_l_key_and_follows_its_picture() {
+    let mut desktop = Desktop::new();
+    desktop.open("");
+    let look = include_str!("../../docs/shaders.md")
+        .split("```glsl\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    desktop.folder.write(
+        "glsl/looks/mirror.glsl",
+        look.replace("0.15 0 1", "1 0 1").replace("#e0f0ff", "#ffffff"),
+    );
+    desktop.folder.write("glsl/looks/broken.glsl", "broken");
+    desktop.expect_log("glsl/looks/broken.glsl");
+    wait_until("the look is chosen", || {
+        let title = || desktop.xdotool("getwindowname WINDOW");
+        let before = title();
+        desktop.xdotool("key l");
+        wait_until("the look changes", || title() != before);
+        title().ends_with("mirror")
+    });
+    desktop.expect_log("sky.jpg");
+    std::fs::remove_file(desktop.folder.path("glsl/looks/broken.glsl")).unwrap();
+    for color in [[255, 0, 0], [0, 0, 255]] {
+        desktop.folder.save("glsl/looks/sky.jpg", &plain([4, 4], color));
+        desktop.expect_plain(color);
+    }
+}
+
+#[test]
 fn a_scene_that_the_config_names_wrongly_clears_when_either_is_mended() {
     let mut desktop = Desktop::new();
     desktop.open("");

@@ -6,7 +6,7 @@ use crate::desktop::*;
 const SAVE: [u32; 2] = [40, 31];
 const RESET: [u32; 2] = [120, 31];
 /// On the slider of a show shader's only parameter, under classic's five.
-const SLIDER: [u32; 2] = [110, 380];
+const SLIDER: [u32; 2] = [110, 403];
 const CORNER: (u32, u32) = (790, 590);
 
 fn open_panel(desktop: &mut Desktop) {
@@ -92,13 +92,13 @@ fn at_scale_two_the_water_is_still_under_the_pointer() {
 fn a_slider_that_is_let_go_behind_a_hidden_panel_stays_put_and_a_broken_config_is_not_saved() {
     let mut desktop = Desktop::new();
     open_panel(&mut desktop);
-    for events in ["mousemove --window WINDOW 80 224 mousedown 1", "key p", "mouseup 1 key p"] {
+    for events in ["mousemove --window WINDOW 80 247 mousedown 1", "key p", "mouseup 1 key p"] {
         let before = desktop.pixels();
         desktop.xdotool(events);
         // The slider's rail, or the scene in its place.
-        desktop.expect(events, |pixels| (30..130).any(|x| pixels[(x, 224)] != before[(x, 224)]));
+        desktop.expect(events, |pixels| (30..130).any(|x| pixels[(x, 247)] != before[(x, 247)]));
     }
-    desktop.xdotool("mousemove --window WINDOW 700 224");
+    desktop.xdotool("mousemove --window WINDOW 700 247");
     desktop.expect_sleep();
     desktop.configure("speed = 99");
     desktop.expect_log("out of range");

@@ -22,6 +22,9 @@ pub struct Config {
     #[default(Settings::default().algorithm)]
     #[serde(deserialize_with = "lowercase")]
     pub algorithm: String,
+    #[default(Settings::default().look)]
+    #[serde(deserialize_with = "lowercase")]
+    pub look: String,
     #[default(Settings::default().speed)]
     pub speed: f64,
     #[serde(deserialize_with = "edges")]
@@ -33,7 +36,10 @@ pub struct Config {
     pub background: [u8; 3],
     pub resolution: ResolutionConfig,
     pub algorithms: BTreeMap<String, Values>,
-    pub show: Values,
+    pub show: ShaderValues,
+    pub looks: BTreeMap<String, ShaderValues>,
+    /// By the name of a GLSL scene's file, less its extension.
+    pub scene_parameters: BTreeMap<String, ShaderValues>,
     pub input: InputConfig,
     pub rain: RainConfig,
     pub window: WindowConfig,
@@ -139,7 +145,10 @@ pub struct SceneConfig {
     #[serde(default, deserialize_with = "fit")]
     pub fit: Fit,
     pub algorithm: Option<String>,
+    pub look: Option<String>,
     pub mask: Option<Location>,
+    #[serde(default, deserialize_with = "channels")]
+    pub channels: Vec<Option<Location>>,
     /// Its place in the list. The scenes of one folder share it.
     #[serde(skip)]
     pub entry: usize,
@@ -152,14 +161,18 @@ impl SceneConfig {
 
     /// The top-level keys that it switches, with their values.
     pub fn choices(&self) -> impl Iterator<Item = (&'static str, &String)> {
-        [("algorithm", &self.algorithm)]
+        [("algorithm", &self.algorithm), ("look", &self.look)]
             .into_iter()
             .filter_map(|(key, name)| Some((key, name.as_ref()?)))
     }
 
     /// The files that it names.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.source].into_iter().chain(&self.mask).filter_map(Location::path)
+        [&self.source]
+            .into_iter()
+            .chain(&self.mask)
+            .chain(self.channels.iter().flatten())
+            .filter_map(Location::path)
     }
 }
 
@@ -193,23 +206,54 @@ impl Config {
         let ResolutionConfig { cells, max_cells } = self.resolution;
         Settings {
             algorithm: self.algorithm.clone(),
+            look: self.look.clone(),
             speed: self.speed,
             edges: self.edges,
             resolution: Resolution { cells, max_cells },
             splash: self.input.splash,
             wake: self.input.wake,
             algorithms: self.algorithms.clone(),
-            show: self.show.clone(),
+            show: Values::new(),
+            show_values: library_values(&self.show),
+            looks: self
+                .looks
+                .iter()
+                .map(|(name, values)| (name.clone(), library_values(values)))
+                .collect(),
         }
+    }
+
+    /// Those for every look, and over them the present look's own.
+    pub fn look_values(&self) -> ShaderValues {
+        self.show.clone().into_iter().chain(table_for(&self.looks, &self.look)).collect()
+    }
+
+    pub fn scene_values(&self, name: &str) -> ShaderValues {
+        table_for(&self.scene_parameters, name).collect()
     }
 
     /// Every file that it names, with its key.
     pub(super) fn locations(&mut self) -> Vec<(Key, &mut Location)> {
         let mut all: Vec<_> = self.glsl.iter_mut().map(|it| (Key::new(&["glsl"]), it)).collect();
-        for (index, SceneConfig { source, mask, .. }) in self.scenes.iter_mut().enumerate() {
+        for (index, SceneConfig { source, mask, channels, .. }) in
+            self.scenes.iter_mut().enumerate()
+        {
             let named = [("source", Some(source)), ("mask", mask.as_mut())];
+            let named =
+                named.into_iter().chain(channels.iter_mut().map(|it| ("channels", it.as_mut())));
             let key = |name| Key::new(&["scenes"]).join(index).join(name);
-            all.extend(named.into_iter().filter_map(|(name, it)| Some((key(name), it?))));
+            all.extend(named.filter_map(|(name, it)| Some((key(name), it?))));
+        }
+        let groups = [("looks", &mut self.looks), ("scene_parameters", &mut self.scene_parameters)];
+        let tables = groups.into_iter().flat_map(|(group, it)| {
+            it.iter_mut().map(move |(name, it)| (Key::new(&[group, name]), it))
+        });
+        for (table, values) in tables.chain([(Key::new(&["show"]), &mut self.show)]) {
+            for (name, value) in values {
+                if let ShaderValue::Picture(location) = value {
+                    all.push((table.join(name), location));
+                }
+            }
         }
         all
     }
@@ -229,6 +273,17 @@ impl Config {
             Some((key.join(index).join(name), rule.to_owned()))
         })
     }
+}
+
+/// Tables are named in any letter case.
+fn table_for(
+    tables: &BTreeMap<String, ShaderValues>,
+    name: &str,
+) -> impl Iterator<Item = (String, ShaderValue)> {
+    tables
+        .iter()
+        .filter(move |(own, _)| own.to_lowercase() == name)
+        .flat_map(|(_, values)| values.clone())
 }
 
 fn edges<'de, D: Deserializer<'de>>(value: D) -> Result<Edges, D::Error> {

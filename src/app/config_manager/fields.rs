@@ -1,11 +1,12 @@
 //! The kinds of value that config keys have, as people write them.
 
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
-use oilwave::Position;
 use oilwave::internal::{Size, unknown_name};
-use serde::de::Error;
+use oilwave::{LookValues, Position, Value};
+use serde::de::{Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use smart_default::SmartDefault;
 
@@ -144,15 +145,16 @@ pub fn color<'de, D: Deserializer<'de>>(value: D) -> Result<[u8; 3], D::Error> {
     Ok([color.r(), color.g(), color.b()])
 }
 
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "it must be a number, or text in quotes")]
+enum Form {
+    Text(String),
+    Number(f64),
+    Numbers(Vec<f64>),
+}
+
 /// For keys that take more than one form: text as it is, and numbers joined by an `x`.
 pub fn name_or_number<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "it must be a number, or text in quotes")]
-    enum Form {
-        Text(String),
-        Number(f64),
-        Numbers(Vec<f64>),
-    }
     Ok(Some(match Form::deserialize(value)? {
         Form::Text(text) => text,
         Form::Number(number) => number.to_string(),
@@ -189,4 +191,50 @@ pub fn check_size(size @ [width, height]: Size) -> Result<Size, String> {
     Err(format!(
         "{width}x{height} is out of range; the limit is from 1 to 32767 pixels a side, and 80 million in all"
     ))
+}
+
+/// A value for a `#pragma` line. Text is a colour if it starts with `#`, and otherwise a picture.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ShaderValue {
+    Number(f32),
+    Color([u8; 3]),
+    Picture(Location),
+}
+
+pub type ShaderValues = BTreeMap<String, ShaderValue>;
+
+impl<'de> Deserialize<'de> for ShaderValue {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        Ok(match Form::deserialize(value)? {
+            Form::Number(number) => Self::Number(number as f32),
+            Form::Text(text) if text.starts_with('#') => {
+                Self::Color(color(text.into_deserializer())?)
+            }
+            Form::Text(text) => Self::Picture(text.try_into().map_err(Error::custom)?),
+            Form::Numbers(_) => {
+                return Err(Error::custom(
+                    "it must be a number, a colour like \"#102030\", or a picture's name",
+                ));
+            }
+        })
+    }
+}
+
+/// With no texture yet for any picture.
+pub fn library_values(values: &ShaderValues) -> LookValues {
+    let convert = |value: &ShaderValue| match *value {
+        ShaderValue::Number(number) => Value::Number(number),
+        ShaderValue::Color(rgb) => Value::Color(rgb.map(|level| f32::from(level) / 255.0)),
+        ShaderValue::Picture(_) => Value::Texture(0),
+    };
+    values.iter().map(|(name, value)| (name.clone(), convert(value))).collect()
+}
+
+/// Up to four pictures. An empty name leaves that channel without one.
+pub fn channels<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Option<Location>>, D::Error> {
+    let locations = Vec::<Location>::deserialize(value)?;
+    if locations.len() > 4 {
+        return Err(Error::custom("there are only four channels"));
+    }
+    Ok(locations.into_iter().map(|it| (it != Location::default()).then_some(it)).collect())
 }

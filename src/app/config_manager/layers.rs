@@ -21,6 +21,9 @@ pub struct Options {
     /// classic, toy, water, or one of your own
     #[arg(long, global = true, value_name = "NAME")]
     pub algorithm: Option<String>,
+    /// clear, or one of your own
+    #[arg(long, global = true, value_name = "NAME")]
+    pub look: Option<String>,
     /// Override a config key, as in --set rain.rate=5; repeatable
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
@@ -59,7 +62,8 @@ impl Layers {
         let set = options.set.iter().map(|(key, text)| {
             (format!("--set {key}"), Key::parse(key), text.parse().unwrap_or_else(|_| text.into()))
         });
-        let named = [("glsl", &options.glsl), ("algorithm", &options.algorithm)];
+        let named =
+            [("glsl", &options.glsl), ("algorithm", &options.algorithm), ("look", &options.look)];
         let named = named.into_iter().filter_map(|(key, text)| {
             Some((format!("--{key}"), Key::new(&[key]), text.as_ref()?.into()))
         });

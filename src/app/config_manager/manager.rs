@@ -123,6 +123,16 @@ impl ConfigManager {
         Ok(config)
     }
 
+    /// A message for each value of `config` that no shader has a use for.
+    pub fn unused(&self, config: &Config, catalog: &Catalog) -> Vec<String> {
+        let unused = catalog.check(&config.settings()).unwrap_or_default().into_iter();
+        unused
+            .map(|error| {
+                format!("{} (it is ignored)", self.locate(key_error(&Key::default(), error)))
+            })
+            .collect()
+    }
+
     /// The built-in config's pictures, without what it chooses for them.
     pub fn built_in_scenes() -> Vec<SceneConfig> {
         let manager = Self::of_file(ConfigFile::built_in());
@@ -158,10 +168,7 @@ impl ConfigManager {
 
         let loading = |values: &[_]| {
             let mut alone = Self::of_file(self.file.edited(values)?);
-            alone.config(
-                &Catalog::new(&alone.shaders()?).or_else(|_| Catalog::new(&Shaders::built_in()))?,
-                Misfits::Refuse,
-            )?;
+            alone.config(&Catalog::new(&alone.shaders()?), Misfits::Refuse)?;
             anyhow::Ok(alone.file)
         };
         let mut file = loading(&values);
@@ -183,19 +190,24 @@ impl ConfigManager {
     }
 }
 
-/// Checks the names and values that the shaders define.
-fn check(config: Config, catalog: &Catalog) -> Result<Config, KeyError> {
-    let in_table = |table: &Key, error| match error {
+/// The library's `error` about a key in `table`.
+fn key_error(table: &Key, error: oilwave::Error) -> KeyError {
+    match error {
         oilwave::Error::Setting { key, problem } => {
             KeyError { key: Key([&table.0[..], &Key::parse(&key).0].concat()), message: problem }
         }
         other => KeyError { key: table.clone(), message: other.to_string() },
-    };
-    catalog.check(&config.settings()).map_err(|error| in_table(&Key::default(), error))?;
+    }
+}
+
+/// Checks the names and values that the shaders define.
+fn check(config: Config, catalog: &Catalog) -> Result<Config, KeyError> {
+    catalog.check(&config.settings()).map_err(|error| key_error(&Key::default(), error))?;
     for (index, scene) in config.scenes.iter().enumerate() {
         let algorithm = scene.algorithm.as_ref().unwrap_or(&config.algorithm).clone();
-        let checked = catalog.check(&Settings { algorithm, ..Settings::default() });
-        checked.map_err(|error| in_table(&Key::new(&["scenes"]).join(index), error))?;
+        let look = scene.look.as_ref().unwrap_or(&config.look).clone();
+        let checked = catalog.check(&Settings { algorithm, look, ..Settings::default() });
+        checked.map_err(|error| key_error(&Key::new(&["scenes"]).join(index), error))?;
     }
     Ok(config)
 }

@@ -14,7 +14,7 @@ mod tests;
 
 pub use config::*;
 pub use error::ConfigError;
-pub use fields::{Location, check_size, parse_size};
+pub use fields::{Location, ShaderValue, ShaderValues, check_size, library_values, parse_size};
 pub use file::BUILT_IN_CONFIGS;
 pub use key::Key;
 pub use layers::{Layers, Options};

@@ -10,7 +10,7 @@ use super::file::BUILT_IN;
 use super::*;
 
 fn catalog() -> Catalog {
-    Catalog::new(&Shaders::built_in()).unwrap()
+    Catalog::new(&Shaders::built_in())
 }
 
 fn text_of(manager: &ConfigManager) -> String {
@@ -51,24 +51,26 @@ fn the_shipped_configs_load_and_the_commented_defaults_are_the_defaults() {
     let (mut written, default) =
         (read(uncommented.join("\n"), &[]).unwrap(), read("", &[]).unwrap());
     let catalog = catalog();
+    let settings = written.settings();
     for (values, parameters) in [
-        (&written.show, catalog.show_parameters()),
-        (&written.algorithms["classic"], catalog.algorithm_parameters("classic")),
+        (settings.look_values("clear"), catalog.look_parameters("clear").unwrap()),
+        (settings.material("classic"), catalog.algorithm_parameters("classic").unwrap()),
     ] {
         assert!(
             !values.is_empty()
-                && parameters.iter().all(|parameter| parameter.value(values) == parameter.default)
+                && parameters.values(&values) == parameters.values(&Default::default())
         );
     }
-    (written.show, written.algorithms, written.glsl) = Default::default();
+    (written.looks, written.algorithms, written.glsl) = Default::default();
     assert_eq!(written, default);
 }
 
 #[test]
 fn the_manual_lists_every_key_and_parameter() {
     let page = include_str!("../../../docs/configuration.md");
-    for top in
-        known_keys(None).into_iter().filter(|key| !["algorithms", "show"].contains(&key.as_str()))
+    for top in known_keys(None)
+        .into_iter()
+        .filter(|key| !["algorithms", "show", "looks", "scene_parameters"].contains(&key.as_str()))
     {
         let keys: Vec<_> =
             known_keys(Some(&top)).iter().map(|key| format!("{top}.{key}")).collect();
@@ -78,8 +80,10 @@ fn the_manual_lists_every_key_and_parameter() {
     }
     let catalog = catalog();
     let tables = catalog.algorithms().map(|name| (name, catalog.algorithm_parameters(name)));
-    for (table, parameters) in tables.chain([("show", catalog.show_parameters())]) {
-        for oilwave::Parameter { name, default, range, .. } in parameters {
+    for (table, parameters) in
+        tables.chain(catalog.looks().map(|name| (name, catalog.look_parameters(name))))
+    {
+        for oilwave::Parameter { name, default, range, .. } in &parameters.unwrap().numbers {
             let row =
                 format!("{table}.{name}` | {default} | {} to {} |", range.start(), range.end());
             assert!(page.contains(&row), "{row}");
@@ -181,7 +185,7 @@ fn set_wins_over_the_file_and_its_paths_are_the_shells() {
     )
     .unwrap();
     assert_eq!(
-        config.settings().material("toy"),
+        config.algorithms["Toy"],
         [("atten".to_owned(), 0.95), ("reach".to_owned(), 0.5)].into()
     );
     let paths: Vec<_> = config.scenes[0].paths().collect();
@@ -293,7 +297,7 @@ fn what_is_saved_loads_by_itself_whatever_the_algorithm_is_called() {
     manager.layers.set(Key::new(&["algorithms", "jelly.v2", "radius"]), 0.1.into());
     let config = Some(manager.save(&SceneConfig::default()).unwrap());
     let mut alone = ConfigManager::new(&[], &Options { config, ..Options::default() }).unwrap();
-    let catalog = Catalog::new(&alone.shaders().unwrap()).unwrap();
+    let catalog = Catalog::new(&alone.shaders().unwrap());
     assert_eq!(
         alone.config(&catalog, Misfits::Refuse).unwrap().algorithms["jelly.v2"]["radius"],
         0.1

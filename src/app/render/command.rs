@@ -77,10 +77,12 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
         job.project.config.speed = looping::whole_step_speed(job.project.config.speed, seconds);
     }
 
-    let mut staging = Staging::new(&job.inputs());
+    let mut inputs = job.inputs();
+    let mut offline = Offline::new(job, fps, seconds + overlap as f64 / fps)?;
+    inputs.extend(offline.water.picture_paths());
+    let mut staging = Staging::new(&inputs);
     let staged_heights = heights.as_ref().map(|path| staging.reserve(path)).transpose()?;
     let staged = output.stage(&mut staging, frames)?;
-    let mut offline = Offline::new(job, fps, seconds + overlap as f64 / fps)?;
     let sound = video.filter(|video| video.sound.is_some()).map(|video| Sound {
         video,
         start: overlap as f64 / fps,
@@ -91,6 +93,7 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
 
     let first_shown = if matches!(output.kind, Kind::Still(_)) && !loops { frames } else { 1 };
     draw_frames(&mut offline, frames, fps, first_shown, looped, &mut sink)?;
+    offline.water.effect.check_stability(true)?;
     sink.finish()?;
     if let Some((path, staged)) = heights.as_ref().zip(staged_heights) {
         let pfm = to_pfm(&offline.water.effect.heights())?;

@@ -1,15 +1,18 @@
 //! The scene on the GPU, and the cross-fade from the one before it.
 
+use std::rc::Rc;
+
 use anyhow::Result;
 use image::RgbaImage;
-use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size};
-use oilwave::{Mask, Position, Shaders};
+use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size, Wrap};
+use oilwave::{Mask, Position, Shaders, Source};
 
 use super::fit::{fit_picture, placement};
-use super::live::{Live, SceneTime};
+use super::live::{Live, LiveInputs, SceneTime};
 use super::load::{LoadedScene, Prepared};
-use super::video::Video;
-use crate::app::config_manager::Fit;
+use super::textures::upload;
+use super::video::{Pace, Video};
+use crate::app::config_manager::{Config, Fit};
 
 /// How a scene takes the place of the one before.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,14 +28,16 @@ pub struct ScenePrograms {
     fit: Program,
     fade: Program,
     /// The present scene compiled anew, if it is a shader.
-    live: Option<Live>,
+    live: Option<Box<Live>>,
 }
 
 impl ScenePrograms {
     pub fn new(gl: &Scope, shaders: &Shaders, backdrop: Option<&Backdrop>) -> Result<Self> {
         let build = |file| Program::new(gl, &Pass::filling(shaders, file)?, &[]);
         let live = match backdrop.map(|backdrop| &backdrop.scene.kind) {
-            Some(Kind::Live(live)) => Some(Live::new(gl, shaders, live.source.clone())?),
+            Some(Kind::Live(live)) => {
+                Some(Box::new(Live::new(gl, shaders, live.source.clone(), live.inputs.clone())?))
+            }
             _ => None,
         };
         Ok(Self {
@@ -50,7 +55,7 @@ enum Kind {
     #[default]
     Blank,
     Picture(RgbaImage),
-    Live(Live),
+    Live(Box<Live>),
     /// With its newest frame as decoded.
     Video(Box<Video>, RenderTexture),
 }
@@ -78,7 +83,16 @@ impl Scene {
                     .write(gl, &pixels);
                 Kind::Picture(picture)
             }
-            Prepared::Live(source) => Kind::Live(Live::new(gl, &programs.shaders, source)?),
+            Prepared::Live(source, pictures) => {
+                let channel = |picture: RgbaImage| upload(gl, &picture, Wrap::Repeat).map(Rc::new);
+                let channels = pictures
+                    .into_iter()
+                    .map(|it| it.map(channel).transpose())
+                    .collect::<Result<_>>()?;
+                let inputs =
+                    LiveInputs { channels, has_real_date: matches!(options.pace, Pace::Live) };
+                Kind::Live(Box::new(Live::new(gl, &programs.shaders, source, inputs)?))
+            }
             Prepared::Video(video) => {
                 let texture = RenderTexture::new(gl, video.size(), Format::RGBA8)?;
                 Kind::Video(video, texture)
@@ -168,24 +182,41 @@ pub struct Backdrop {
     programs: ScenePrograms,
     scene: Scene,
     fade: Option<Fade>,
+    /// Counts the changes of a scene that is otherwise still.
+    revision: u64,
 }
 
 impl Backdrop {
     pub fn new(programs: ScenePrograms) -> Self {
-        Self { scene: Scene::default(), programs, fade: None }
+        Self { scene: Scene::default(), programs, fade: None, revision: 0 }
     }
 
     pub fn set_programs(&mut self, mut programs: ScenePrograms) {
         if let Some(live) = programs.live.take() {
             (self.scene.kind, self.scene.fitted) = (Kind::Live(live), None);
         }
-        self.programs = programs;
+        (self.programs, self.revision) = (programs, self.revision + 1);
+    }
+
+    pub fn live(&self) -> Option<&Live> {
+        if let Kind::Live(live) = &self.scene.kind { Some(live) } else { None }
+    }
+
+    /// Gives a GLSL scene its values.
+    pub fn configure(&mut self, gl: &Scope, config: &Config) -> Result<()> {
+        let Kind::Live(live) = &mut self.scene.kind else { return Ok(()) };
+        let before = live.values().clone();
+        let outcome = live.configure(gl, config);
+        if *live.values() != before {
+            (self.scene.fitted, self.revision) = (None, self.revision + 1);
+        }
+        outcome
     }
 
     pub fn show(&mut self, gl: &Scope, loaded: LoadedScene, transition: Transition) -> Result<()> {
         let scene = Scene::new(gl, &self.programs, loaded)?;
         let from = std::mem::replace(&mut self.scene, scene);
-        self.fade = None;
+        (self.fade, self.revision) = (None, self.revision + 1);
         match transition {
             Transition::Edit => self.scene.time = from.time,
             Transition::Fade(0.0) => {}
@@ -236,9 +267,16 @@ impl Backdrop {
         self.scene.advance(elapsed, pointer)
     }
 
-    pub fn draw(&mut self, gl: &Scope, surface: Size) -> Result<&RenderTexture> {
+    pub fn draw(&mut self, gl: &Scope, surface: Size) -> Result<Source> {
+        let is_still = self.is_still() && !self.live().is_some_and(Live::can_change);
         let scene = self.scene.draw(gl, &self.programs, surface)?;
-        let Some(fade) = &mut self.fade else { return Ok(scene) };
+        let Some(fade) = &mut self.fade else {
+            return Ok(if is_still {
+                scene.as_source().with_revision(self.revision)
+            } else {
+                scene.as_source()
+            });
+        };
         let from = fade.from.draw(gl, &self.programs, surface)?;
         let mixed = RenderTexture::sized(&mut fade.mixed, gl, surface, Format::RGBA8)?;
         let program = &self.programs.fade;
@@ -246,6 +284,6 @@ impl Backdrop {
             .bind_samplers(gl, |name| Some(if name == "scene" { scene } else { from }.binding()));
         program.set(gl, "blend", &[(fade.passed / fade.seconds) as f32]);
         cover(gl, program, mixed);
-        Ok(mixed)
+        Ok(mixed.as_source())
     }
 }

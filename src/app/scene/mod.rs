@@ -2,16 +2,22 @@
 
 mod backdrop;
 mod color;
+mod content;
 mod fit;
 mod folder;
 mod kind;
 mod live;
 mod load;
 mod picture;
+mod shadertoy;
+mod textures;
 mod video;
 
 pub use backdrop::{Backdrop, ScenePrograms, Transition};
+pub use content::{BUILT_IN_ASSETS, Content};
 pub use fit::flip_rows;
 pub use folder::{expand, log_skipped};
-pub use load::{BUILT_IN_ASSETS, Content, LoadOptions, LoadedScene};
+pub use live::Live;
+pub use load::{LoadOptions, LoadedScene};
+pub use textures::Textures;
 pub use video::{Pace, VideoFacts};

@@ -3,12 +3,13 @@
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
-use crate::app::action::Action;
+use crate::app::action::{Action, Choice};
 
-pub const KEY_HELP: [(&str, &str); 13] = [
+pub const KEY_HELP: [(&str, &str); 14] = [
     ("Click, drag, touch", "make ripples"),
     ("A", "next algorithm"),
     ("1 to 9", "that algorithm"),
+    ("L", "next look"),
     ("Ctrl+I", "next scene"),
     ("R", "rain on or off"),
     ("C", "calm the water"),
@@ -22,11 +23,12 @@ pub const KEY_HELP: [(&str, &str); 13] = [
 ];
 
 /// Where the characters that we use lie on a US keyboard.
-const PLACES: [(KeyCode, char); 18] = [
+const PLACES: [(KeyCode, char); 19] = [
     (KeyCode::KeyA, 'a'),
     (KeyCode::KeyC, 'c'),
     (KeyCode::KeyF, 'f'),
     (KeyCode::KeyI, 'i'),
+    (KeyCode::KeyL, 'l'),
     (KeyCode::KeyP, 'p'),
     (KeyCode::KeyR, 'r'),
     (KeyCode::KeyS, 's'),
@@ -66,8 +68,9 @@ fn of_press(key: &Key, place: PhysicalKey, modifiers: ModifiersState) -> Option<
         (true, 'i') => Action::NextScene,
         // macOS keeps F11 for itself.
         (true, 'f') if modifiers.control_key() && modifiers.super_key() => Action::Fullscreen,
-        (false, 'a') => Action::NextAlgorithm,
-        (false, '1'..='9') => Action::Algorithm(character as usize - '1' as usize),
+        (false, 'a') => Action::Next(Choice::Algorithm),
+        (false, 'l') => Action::Next(Choice::Look),
+        (false, '1'..='9') => Action::Choose(Choice::Algorithm, character as usize - '1' as usize),
         (false, 'r') => Action::Rain,
         (false, 'c') => Action::Calm,
         (false, 'v') => Action::ShowHeights,

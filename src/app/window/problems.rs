@@ -11,7 +11,11 @@ use crate::app::project::shader_error;
 pub enum Origin {
     Config,
     Shaders,
+    /// An algorithm or a look that is not in use.
+    OtherShaders,
     Scene,
+    /// A shader's pictures, or a GLSL scene's values.
+    Values,
     Input,
     Placement,
     Frame,

@@ -33,6 +33,8 @@ pub struct Session {
     pub problems: Problems,
     toggles: Toggles,
     notice: Option<Notice>,
+    /// Those that have been told, and still hold.
+    warnings: Vec<String>,
     rain_to_resume: f64,
     watcher: Option<HotReload>,
     /// The project's files as last read: their paths, and how many were empty or gone.
@@ -60,6 +62,7 @@ impl Session {
             problems: Problems::default(),
             toggles: Toggles::default(),
             notice: None,
+            warnings: Vec::new(),
             rain_to_resume: USUAL_RAIN,
             watcher: HotReload::new(wake)
                 .inspect_err(|why| log::warn!("saved files will not be reloaded: {why}"))
@@ -70,8 +73,8 @@ impl Session {
         };
         session.show_first_scene()?;
         session.problems.set(Origin::Shaders, faults.shaders);
-        session.enter_scene(true);
         session.hint("Click and drag to make ripples.  F1 lists the keys.");
+        session.enter_scene(true);
         Ok(session)
     }
 
@@ -112,8 +115,16 @@ impl Session {
 
     pub fn view(&mut self) -> View<'_> {
         let touches = self.water.effect.input().pointers().collect();
-        let Self { project, playlist, problems, toggles, notice, .. } = self;
-        View { project, playlist, problems, toggles: *toggles, notice: notice.as_ref(), touches }
+        let Self { project, water, playlist, problems, toggles, notice, .. } = self;
+        View {
+            project,
+            water,
+            playlist,
+            problems,
+            toggles: *toggles,
+            notice: notice.as_ref(),
+            touches,
+        }
     }
 
     pub fn apply(&mut self, action: Action) {
@@ -124,19 +135,22 @@ impl Session {
     }
 
     fn try_apply(&mut self, action: Action) -> Result<()> {
-        let Project { config, catalog, .. } = &self.project;
+        let config = &self.project.config;
         match action {
-            Action::NextAlgorithm => {
-                let index = catalog.algorithms().position(|name| name == config.algorithm);
-                let next = index.map_or(0, |index| (index + 1) % catalog.algorithms().count());
-                self.try_apply(Action::Algorithm(next))?;
+            Action::Next(choice) => {
+                let (_, chosen, names) = self.project.choices(choice);
+                let after =
+                    names.iter().position(|name| name == chosen).map_or(0, |index| index + 1);
+                // One that is broken is passed over.
+                let mut next = (after..after + names.len())
+                    .map(|index| Action::Choose(choice, index % names.len()));
+                next.any(|action| self.try_apply(action).is_ok());
             }
-            Action::Algorithm(index) => {
-                let Some(name) = catalog.algorithms().nth(index).map(str::to_owned) else {
-                    return Ok(());
-                };
-                self.try_apply(Action::Set(Key::new(&["algorithm"]), name.as_str().into()))?;
-                self.hint(&name);
+            Action::Choose(choice, index) => {
+                let (key, _, names) = self.project.choices(choice);
+                let Some(name) = names.get(index) else { return Ok(()) };
+                self.hint(name);
+                self.try_apply(Action::Set(key, name.into()))?;
             }
             Action::NextScene => self.playlist.next(),
             Action::Scene(index) => self.playlist.choose(index),
@@ -150,10 +164,11 @@ impl Session {
             Action::Reset => {
                 let edges = Action::Set(Key::new(&["edges"]), Edges::default().name().into());
                 let edges = (config.edges != Edges::default()).then_some(edges);
-                let all = sliders(&self.project).into_iter().flat_map(|(_, sliders)| sliders);
-                let moved = all
-                    .filter(|it| it.value != it.default)
-                    .map(|it| Action::set_number(it.key, it.default));
+                let all = sliders(&self.project, self.water.backdrop.live())
+                    .into_iter()
+                    .flat_map(|(_, it)| it);
+                let moved =
+                    all.filter(|it| it.value != it.default).filter_map(|it| it.set(it.default));
                 moved.chain(edges).try_for_each(|action| self.try_apply(action))?;
             }
             Action::Rain => {
@@ -181,6 +196,7 @@ impl Session {
             }
             Action::ReloadProject => self.reload(),
             Action::ReloadScene => self.playlist.reload(),
+            Action::ReloadPictures => self.change(|_| {})?,
             Action::ListScenes => self.playlist.list_again(),
             // The desktop holds that state.
             Action::Fullscreen | Action::Escape => {}
@@ -217,6 +233,7 @@ impl Session {
     fn swap_in(&mut self, candidate: Project) {
         let before = std::mem::replace(&mut self.project, candidate).config;
         self.problems.set(Origin::Input, self.water.configure_inputs(&self.project).err());
+        self.follow_values();
         let config = &self.project.config;
         if self.playlist.options.follow(config) {
             self.playlist.reload();
@@ -225,6 +242,18 @@ impl Session {
             self.playlist.follow(config.scenes.clone());
             self.enter_scene(false);
         }
+    }
+
+    /// Gives the scene its values, and brings up to date what is said about the shaders.
+    fn follow_values(&mut self) {
+        self.problems.set(Origin::Values, self.water.configure_scene(&self.project).err());
+        self.problems
+            .set(Origin::OtherShaders, self.water.effect.faults().first().cloned().map(Into::into));
+        let told = std::mem::replace(&mut self.warnings, self.water.warnings(&self.project));
+        for warning in self.warnings.clone().into_iter().filter(|warning| !told.contains(warning)) {
+            self.tell(warning);
+        }
+        self.watch();
     }
 
     /// Switches to what the present scene's entry names, and watches its files.
@@ -253,13 +282,16 @@ impl Session {
                 }
             }
         }
-        self.watch();
+        self.follow_values();
     }
 
     fn watch(&mut self) {
-        let project = (Action::ReloadProject, self.files.0.clone());
+        let own = [
+            (Action::ReloadProject, self.files.0.clone()),
+            (Action::ReloadPictures, self.water.picture_paths()),
+        ];
         if let Some(watcher) = &mut self.watcher {
-            watcher.watch([project].into_iter().chain(self.playlist.watches()).collect());
+            watcher.watch(own.into_iter().chain(self.playlist.watches()).collect());
         }
     }
 
@@ -331,7 +363,10 @@ impl Session {
         }
         let advanced =
             self.water.advance(target.size, if self.toggles.is_paused { 0.0 } else { elapsed });
-        let error = advanced.and(self.water.draw(target)).err();
+        let error = advanced
+            .and(self.water.draw(target))
+            .and_then(|()| Ok(self.water.effect.check_stability(false)?))
+            .err();
         if error.is_some() {
             self.water.gl.check_health()?;
         }

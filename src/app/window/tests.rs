@@ -110,7 +110,7 @@ fn reloading_goes_on_after_the_target_of_a_link_is_removed_and_written_again() {
         )
     };
     let has = |session: &mut Session, file: &str, name: &str| {
-        session.view().project.catalog.algorithm_parameters(file).iter().any(|it| it.name == name)
+        session.view().project.catalog.algorithm_parameters(file).is_some_and(|it| it.has(name))
     };
     fixture.write("away/config.toml", &config(1));
     fixture.write("away/glsl/algorithms/own.glsl", &algorithm("first"));

@@ -7,6 +7,7 @@ use oilwave::Position;
 use super::playlist::Playlist;
 use super::problems::Problems;
 use crate::app::project::Project;
+use crate::app::water_manager::WaterManager;
 
 /// What the keys switch on and off.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +27,7 @@ pub struct Notice {
 
 pub struct View<'a> {
     pub project: &'a Project,
+    pub water: &'a WaterManager,
     pub playlist: &'a Playlist,
     pub problems: &'a Problems,
     pub toggles: Toggles,
@@ -37,7 +39,8 @@ impl View<'_> {
     pub fn title(&self) -> String {
         let (algorithm, scene) =
             (&self.project.config.algorithm, self.playlist.current().source.name());
+        let look = &self.project.config.look;
         let paused = if self.toggles.is_paused { " (paused)" } else { "" };
-        format!("oilwave - {algorithm} - {scene}{paused}").replace(char::is_control, " ")
+        format!("oilwave - {algorithm} - {scene} - {look}{paused}").replace(char::is_control, " ")
     }
 }

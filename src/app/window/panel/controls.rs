@@ -3,10 +3,10 @@
 use egui::{
     Area, Color32, ComboBox, Context, Id, RichText, ScrollArea, Slider, SliderClamping, Ui,
 };
-use oilwave::Edges;
+use oilwave::{Edges, Value};
 
-use super::notices::card;
-use crate::app::action::Action;
+use super::notices::{MARK, card};
+use crate::app::action::{Action, Choice};
 use crate::app::config_manager::Key;
 use crate::app::sliders::{self, sliders};
 use crate::app::window::view::View;
@@ -59,10 +59,14 @@ pub fn panel(
     shown.response.rect
 }
 
-fn contents(ui: &mut Ui, View { project, playlist, .. }: &View, actions: &mut Vec<Action>) {
+fn contents(ui: &mut Ui, View { project, water, playlist, .. }: &View, actions: &mut Vec<Action>) {
     let config = &project.config;
-    let algorithms = project.catalog.algorithms().map(str::to_owned);
-    actions.extend(menu(ui, "Algorithm", &config.algorithm, algorithms).map(Action::Algorithm));
+    for (label, choice) in [("Algorithm", Choice::Algorithm), ("Look", Choice::Look)] {
+        let (_, chosen, names) = project.choices(choice);
+        actions.extend(
+            menu(ui, label, chosen, names.into_iter()).map(|index| Action::Choose(choice, index)),
+        );
+    }
     let scenes = playlist.scenes().iter().map(|scene| scene.source.name());
     actions.extend(menu(ui, "Scene", &playlist.current().source.name(), scenes).map(Action::Scene));
     let edges = Edges::ALL.iter().map(|edges| edges.name().to_owned());
@@ -70,22 +74,42 @@ fn contents(ui: &mut Ui, View { project, playlist, .. }: &View, actions: &mut Ve
         |index: usize| Action::Set(Key::new(&["edges"]), Edges::ALL[index].name().into());
     actions.extend(menu(ui, "Edges", config.edges.name(), edges).map(set_edges));
 
-    for (heading, sliders) in sliders(project) {
-        if !heading.is_empty() {
+    for (heading, sliders) in sliders(project, water.backdrop.live()) {
+        if !heading.is_empty() && !sliders.is_empty() {
             ui.separator();
             ui.label(RichText::new(heading).color(Color32::WHITE));
         }
-        for sliders::Slider { key, label, mut value, range, step, .. } in sliders {
+        actions.extend(sliders.iter().filter_map(|slider| slider.set(control(ui, slider)?)));
+    }
+    for why in water.effect.runs_everywhere() {
+        ui.label(RichText::new(why).color(MARK));
+    }
+}
+
+/// Returns the new value, if it was changed.
+fn control(
+    ui: &mut Ui,
+    sliders::Slider { label, value, range, step, .. }: &sliders::Slider,
+) -> Option<Value> {
+    match *value {
+        Value::Number(mut number) => {
             let slider =
-                Slider::new(&mut value, range.clone()).text(label).clamping(SliderClamping::Edits);
+                Slider::new(&mut number, range.clone()).text(label).clamping(SliderClamping::Edits);
             let step = step.map_or(0.0, |step| step.to_string().parse().unwrap_or_default());
-            if ui.add(slider.step_by(step)).changed() {
-                // Six digits, so that 0.8 and a step of 0.1 are saved as 0.9.
-                value = format!("{value:.5e}").parse().unwrap_or(value);
-                // Rounding to the step can overshoot the end of the range.
-                actions.push(Action::set_number(key, value.clamp(*range.start(), *range.end())));
-            }
+            let is_changed = ui.add(slider.step_by(step)).changed();
+            // Six digits, so that 0.8 and a step of 0.1 are saved as 0.9.
+            let number: f32 = format!("{number:.5e}").parse().ok().filter(|_| is_changed)?;
+            // Rounding to the step can overshoot the end of the range.
+            Some(Value::Number(number.clamp(*range.start(), *range.end())))
         }
+        Value::Color(rgb) => {
+            let mut levels = rgb.map(|level| (level * 255.0).round() as u8);
+            let row = ui.horizontal(|ui| {
+                (ui.color_edit_button_srgb(&mut levels).changed(), ui.label(label)).0
+            });
+            row.inner.then(|| Value::Color(levels.map(|level| f32::from(level) / 255.0)))
+        }
+        _ => None,
     }
 }
 

@@ -11,7 +11,7 @@ use crate::app::window::problems::Problems;
 
 pub const GLASS: Color32 = Color32::from_rgba_premultiplied(14, 20, 27, 238);
 const ALARM: Color32 = Color32::from_rgb(122, 22, 28);
-const MARK: Color32 = Color32::from_rgb(255, 214, 10);
+pub const MARK: Color32 = Color32::from_rgb(255, 214, 10);
 
 fn area(name: &str) -> Area {
     Area::new(Id::unique(name)).interactable(false).fade_in(false).order(Order::Foreground)
