@@ -1,7 +1,7 @@
 #version 330 core
 // The surface on a finer lattice, for screens on which a cell is large enough to show its facets.
 
-uniform sampler2D surface, shore;
+uniform sampler2D surface, coast;
 uniform vec2 cells;
 
 in vec2 position;
@@ -36,7 +36,7 @@ void main() {
 #ifdef HAS_MASK
     // Among land cells, which are flat, the curve must not ring.
     float water = 0.0;
-    for (int i = 0; i < 4; i++) water += textureLod(shore, (first + vec2(i & 1, i >> 1)) * cell_size, 0.0).r;
+    for (int i = 0; i < 4; i++) water += textureLod(coast, (first + vec2(i & 1, i >> 1)) * cell_size, 0.0).z;
     if (water == 0.0) packed_shape = centre;
 #endif
 }

@@ -3,6 +3,8 @@
 
 #include "include/scene.glsl"
 #include "include/shape.glsl"
+#include "include/look.glsl"
+#include "include/caustics.glsl"
 
 uniform float time;      // seconds; starts again every hour
 uniform vec2 extent;     // the surface's width and height as lengths

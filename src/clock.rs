@@ -22,12 +22,15 @@ pub struct Clock {
     ahead: f64,
     newest: Step,
     shown: f64,
+    /// The same at the speed of the water.
+    water_time: f64,
 }
 
 impl Clock {
     /// Lets `elapsed` seconds pass, and returns how many steps fall due.
     pub fn advance(&mut self, elapsed: f64, speed: f64) -> u32 {
         self.shown += elapsed;
+        self.water_time += elapsed * speed;
         let passed = elapsed * speed * STEPS_PER_SECOND;
         let mut owed = passed - self.ahead;
         // In extreme slow motion, a whole frame is less than `SNAP`.
@@ -49,6 +52,11 @@ impl Clock {
     /// The share of the newest heights in the picture; the rest is the heights before them.
     pub fn blend(&self) -> f32 {
         (1.0 - self.ahead) as f32
+    }
+
+    /// The seconds that the water has run for, which `speed` makes faster or slower.
+    pub fn water_time(&self) -> f64 {
+        self.water_time
     }
 
     /// The time shown, in seconds.

@@ -5,7 +5,7 @@
 pub type Size = [u32; 2];
 
 /// The cells or pixels from `min` up to, but not including, `max`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rect {
     pub min: [i32; 2],
     pub max: [i32; 2],
@@ -43,6 +43,15 @@ impl Rect {
     pub fn flipped(self, height: u32) -> Self {
         let height = height as i32;
         Self { min: [self.min[0], height - self.max[1]], max: [self.max[0], height - self.min[1]] }
+    }
+
+    /// The part of this that lies in `other`, from the corner of that, if there is one.
+    pub fn within(self, other: Self) -> Option<Self> {
+        let clamp = |corner: [i32; 2]| {
+            [0, 1].map(|i| corner[i].clamp(other.min[i], other.max[i]) - other.min[i])
+        };
+        Some(Self { min: clamp(self.min), max: clamp(self.max) })
+            .filter(|it| (0..2).all(|i| it.min[i] < it.max[i]))
     }
 
     pub fn widened(self, by: Size) -> Self {

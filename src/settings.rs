@@ -33,6 +33,8 @@ pub struct Settings {
     pub look: String,
     /// The water takes `60 × speed` steps a second. From 0 to 16.
     pub speed: f64,
+    /// Makes the wind repeat after this many seconds, for a clip that loops. From 0.001 to a million.
+    pub wind_period: Option<f64>,
     /// What a wave does at the border of the surface.
     pub edges: Edges,
     /// The size of the grid.
@@ -100,6 +102,7 @@ impl Default for Settings {
             algorithm: "classic".to_owned(),
             look: "clear".to_owned(),
             speed: 1.0,
+            wind_period: None,
             edges: Edges::default(),
             resolution: Resolution::default(),
             splash: 1.0,
@@ -138,6 +141,7 @@ impl Settings {
     /// Checks everything that does not depend on the shaders.
     pub(crate) fn check_ranges(&self) -> Result<(), Error> {
         check_range("speed", self.speed, &Self::SPEED)?;
+        check_range("wind_period", self.wind_period.unwrap_or(1.0), &(1e-3..=1e6))?;
         check_range("resolution.cells", self.resolution.cells, &Resolution::CELLS)?;
         check_range("resolution.max_cells", self.resolution.max_cells, &Resolution::MAX_CELLS)?;
         check_range("input.splash", self.splash, &(0.0..=10.0))?;

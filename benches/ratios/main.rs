@@ -85,6 +85,9 @@ fn measure(
     let mut effect = unsafe { OilWavePostProcessing::with_shaders(gl.clone(), shaders, settings) }?;
     effect.advance(size, 0.0, |_, _| {})?;
     let mut plain = unsafe { Plain::new(gl, effect.heights().size) };
+    if effect.settings().look == "pond" {
+        plain.add_caustics(size);
+    }
 
     let mut totals = [0.0; 3];
     for frames in [WARM_UP, FRAMES] {
@@ -142,16 +145,22 @@ fn main() -> Result<(), oilwave::Error> {
         ("4K, a tap a second", [3840, 2160], Work::Taps, original_look()),
         ("11520×1080, five pointers drawing", [11520, 1080], Work::FivePointers, original_look()),
         ("1080p, calm water", [1920, 1080], Work::Calm, original_look()),
-        ("default look, 1080p, everything moving", [1920, 1080], Work::Rain(2), with("classic")),
-        ("default look, 4K, everything moving", [3840, 2160], Work::Rain(2), with("classic")),
+        ("`clear`, 1080p, everything moving", [1920, 1080], Work::Rain(2), with("classic")),
+        ("`clear`, 4K, everything moving", [3840, 2160], Work::Rain(2), with("classic")),
         (
-            "default look with `water`, 1080p, everything moving",
+            "`clear` with `water`, 1080p, everything moving",
             [1920, 1080],
             Work::Rain(2),
             with("water"),
         ),
-        ("default look, 1080p, a tap a second", [1920, 1080], Work::Taps, with("classic")),
-        ("default look, 1080p, calm water", [1920, 1080], Work::Calm, with("classic")),
+        ("`clear`, 1080p, a tap a second", [1920, 1080], Work::Taps, with("classic")),
+        ("`clear`, 1080p, calm water", [1920, 1080], Work::Calm, with("classic")),
+        (
+            "`pond` with `water`, 1080p, wind and a tap a second",
+            [1920, 1080],
+            Work::Taps,
+            Settings { look: "pond".to_owned(), ..with("water") },
+        ),
         ("an edited `clear`, 1080p, a tap a second", [1920, 1080], Work::Taps, edited.clone()),
         ("an edited `clear`, 1080p, calm water", [1920, 1080], Work::Calm, edited),
         ("the manual's jelly, 1080p, a tap a second", [1920, 1080], Work::Taps, with("jelly")),

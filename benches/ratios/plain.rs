@@ -55,8 +55,10 @@ impl Canvas {
 pub struct Plain<'a> {
     gl: &'a glow::Context,
     field: [Canvas; 2],
-    /// Spread, click, show and copy.
-    programs: [glow::Program; 4],
+    /// Spread, click, show, copy, the mesh of caustics, and show with its light.
+    programs: [glow::Program; 6],
+    /// The half-size target for caustics, and the number of the mesh's indices.
+    caustics: Option<(Canvas, i32)>,
     quad: Option<glow::UniformLocation>,
 }
 
@@ -65,7 +67,7 @@ impl<'a> Plain<'a> {
     pub unsafe fn new(gl: &'a glow::Context, grid: [u32; 2]) -> Self {
         unsafe {
             gl.bind_vertex_array(gl.create_vertex_array().ok());
-            let programs = ["SPREAD", "CLICK", "SHOW", "COPY"].map(|pass| {
+            let programs = ["SPREAD", "CLICK", "SHOW", "COPY", "MESH", "LIT"].map(|pass| {
                 let program = gl.create_program().unwrap();
                 for (kind, text) in
                     [(glow::VERTEX_SHADER, VERTEX), (glow::FRAGMENT_SHADER, FRAGMENT)]
@@ -86,6 +88,7 @@ impl<'a> Plain<'a> {
                 );
                 gl.use_program(Some(program));
                 gl.uniform_1_i32(gl.get_uniform_location(program, "scene").as_ref(), 1);
+                gl.uniform_1_i32(gl.get_uniform_location(program, "light").as_ref(), 2);
                 gl.uniform_2_f32(
                     gl.get_uniform_location(program, "cell").as_ref(),
                     1.0 / grid[0] as f32,
@@ -94,7 +97,34 @@ impl<'a> Plain<'a> {
                 program
             });
             let field = [(); 2].map(|()| Canvas::new(gl, grid, glow::RG32F, &[0]));
-            Self { gl, field, programs, quad: gl.get_uniform_location(programs[1], "quad") }
+            Self {
+                gl,
+                field,
+                programs,
+                caustics: None,
+                quad: gl.get_uniform_location(programs[1], "quad"),
+            }
+        }
+    }
+
+    /// Adds the usual caustics: a mesh of one quad a cell, into a target of half of `size`.
+    pub fn add_caustics(&mut self, size: [u32; 2]) {
+        let (gl, [columns, rows]) = (self.gl, self.field[0].size);
+        let quads = (0..rows).flat_map(|y| (0..columns).map(move |x| y << 16 | x));
+        let indices: Vec<_> = quads
+            .flat_map(|at| [0, 1, 1 << 16, 1 << 16, 1, 1 << 16 | 1].map(|it| at + it))
+            .collect();
+        unsafe {
+            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, gl.create_buffer().ok());
+            gl.buffer_data_u8_slice(
+                glow::ELEMENT_ARRAY_BUFFER,
+                bytemuck::cast_slice(&indices),
+                glow::STATIC_DRAW,
+            );
+            self.caustics = Some((
+                Canvas::new(gl, size.map(|side| side / 2), glow::R32F, &[0]),
+                indices.len() as i32,
+            ));
         }
     }
 
@@ -136,7 +166,17 @@ impl<'a> Plain<'a> {
             gl.disable(glow::BLEND);
         }
         self.field.swap(0, 1);
-        self.fill(2, scene, target);
+        let Some((light, indices)) = self.caustics else { return self.fill(2, scene, target) };
+        self.begin(4, scene, light);
+        unsafe {
+            gl.clear(glow::COLOR_BUFFER_BIT);
+            gl.enable(glow::BLEND);
+            gl.draw_elements(glow::TRIANGLES, indices, glow::UNSIGNED_INT, 0);
+            gl.disable(glow::BLEND);
+            gl.active_texture(glow::TEXTURE2);
+            gl.bind_texture(glow::TEXTURE_2D, Some(light.texture));
+        }
+        self.fill(5, scene, target);
     }
 
     pub fn copy(&self, scene: Canvas, target: Canvas) {

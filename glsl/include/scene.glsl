@@ -2,8 +2,23 @@
 
 uniform sampler2D scene;
 
-// Beyond its border the scene is mirrored.
+#ifdef HAS_MASK
+// xy: from land to its mirror image in the water; z: 0 on land, 1 in water; w: 1 in open water.
+uniform sampler2D coast;
+uniform vec4 target_area; // x, y, width and height in pixels
+
+vec2 way_to_water(vec2 position) {
+    return (textureLod(coast, position, 0.0).xy * 65535.0 - 32768.0) / 32767.0;
+}
+#endif
+
+// Beyond its border the scene is mirrored. Seen from the water, so it is beyond a shore.
 vec4 scene_at(vec2 position) {
+#ifdef HAS_MASK
+    vec2 own = (gl_FragCoord.xy - target_area.xy) / target_area.zw;
+    position = min(abs(position), 2.0 - position);
+    if (textureLod(coast, vec2(own.x, 1.0 - own.y), 0.0).z > 0.0) position += way_to_water(position);
+#endif
 #ifndef SOURCE_IS_TOP_FIRST
     position.y = 1.0 - position.y;
 #endif

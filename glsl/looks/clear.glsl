@@ -13,6 +13,8 @@
 // Waves fade away below this slope, so that the water comes to rest. With no light, that is a
 // shift of a third of a pixel at 1080p.
 #define FAINT_SLOPE (light > 0.0 ? 0.002 : 1.0 / (3.0 * 1080.0 * max(abs(distortion), 0.01)))
+// With no light, the normal is the original's.
+#define SMOOTH_WAVES (light > 0.0 ? 2 : 0)
 
 const vec3 SUN_COLOR = vec3(1.0, 0.97, 0.9);
 const vec3 SKY_COLOR = vec3(0.72, 0.85, 1.0);
@@ -22,13 +24,15 @@ const float DISPERSION = 0.025;
 
 vec4 refraction(vec2 position, vec2 normal) {
     vec2 offset = normal * (distortion * per_length);
-#if defined(LIGHT_IS_ZERO) || defined(SPLIT_IS_ZERO)
+#ifdef LIGHT_IS_ZERO
     return scene_at(position + offset);
 #else
-    // Green lies between red and blue, which saves a third look at the scene.
-    vec2 apart = offset * (DISPERSION * split * light);
-    vec4 red = scene_at(position + offset - apart), blue = scene_at(position + offset + apart);
-    return vec4(red.r, 0.5 * (red.g + blue.g), blue.b, 0.5 * (red.a + blue.a));
+    // Three reads both keep thin lines whole and split the colours.
+    vec2 seen = position + offset, colors = offset * (DISPERSION * split * light);
+    vec2 apart = squeeze_of(seen, 3.0 * colors) / 3.0, pixels = apart * target_size;
+    float hue = 0.5 * dot(colors * target_size, pixels) / (dot(pixels, pixels) + 0.01);
+    vec4 near = scene_at(seen - apart), far = scene_at(seen + apart), middle = scene_at(seen);
+    return middle + (near + far - 2.0 * middle) / 3.0 + (far - near) * hue * vec4(-1.0, 0.0, 1.0, 0.0);
 #endif
 }
 
@@ -72,27 +76,25 @@ vec3 with_sky(vec4 color, vec2 lean) {
     return mix(color.rgb, above, min(light * sky * mirrored, 1.0));
 }
 
-// The lean that mirrors the sun, and how far off it may be, along and across.
-const float SUN_LEAN = 0.5;
-const vec2 SUN_SIZE = vec2(0.19, 0.24);
+// The normal that mirrors the sun, and how far off it may be, along and across. Faint waves never reach it.
+const float SUN_NORMAL = 0.27;
+const vec2 SUN_SIZE = vec2(0.2, 0.15);
 // The brightness of the sun's image, of a fainter light opposite it, and of the glow around it.
-const float SUN_GLINT = 0.75, BACK_GLINT = 0.26, SUN_GLOW = 0.3;
+const float SUN_GLINT = 1.2, BACK_GLINT = 0.35, SUN_GLOW = 0.3;
 
-float sunlight(vec2 lean) {
-    vec2 miss = vec2(abs(lean.x) - SUN_LEAN, lean.y) / SUN_SIZE;
-    // A glint thinner than a pixel is widened and dimmed, so that it does not shimmer.
-    vec2 dx = dFdx(miss), dy = dFdy(miss);
-    float sharpness = 1.0 / min(1.0 + 1.5 * (dot(dx, dx) + dot(dy, dy)), 4.0);
-    float spot = max(1.0 - dot(miss, miss) * sharpness, 0.0);
+float sunlight(vec2 normal, vec2 lean) {
+    vec2 miss = vec2(abs(dot(normal, to_sun)) - SUN_NORMAL, dot(normal, vec2(-to_sun.y, to_sun.x))) / SUN_SIZE;
     float glow = max(lean.x, 0.0) * lean.x;
     glow *= glow;
-    return spot * spot * sharpness * (lean.x > 0.0 ? SUN_GLINT : BACK_GLINT) + SUN_GLOW * glow * glow;
+    // The two images must not meet over flat water, however wide they are drawn.
+    float steep = min(4.0 * lean.x * lean.x, 1.0);
+    return glint_of(miss) * steep * (lean.x > 0.0 ? SUN_GLINT : BACK_GLINT) + SUN_GLOW * glow * glow;
 }
 
 // While a parameter is 0, NAME_IS_ZERO is defined, and its term is compiled out.
 vec4 look(vec2 position) {
     vec2 normal = normal_at(position);
-    vec4 color = refraction(position, normal);
+    vec4 scene = refraction(position, normal), color = scene;
 #ifndef LIGHT_IS_ZERO
     vec2 lean = lean_of(normal);
 #ifndef CAUSTICS_IS_ZERO
@@ -105,8 +107,12 @@ vec4 look(vec2 position) {
     color.rgb = with_sky(color, lean);
 #endif
 #ifndef GLINTS_IS_ZERO
-    color.rgb += SUN_COLOR * (color.a * light * glints * sunlight(lean));
+    color.rgb += SUN_COLOR * (color.a * light * glints * sunlight(normal, lean));
 #endif
+    // A pale picture has little room for more light, and the shadows must not outweigh that.
+    vec3 change = color.rgb - scene.rgb;
+    change -= min(change, 0.0) * (0.3 * min(min(scene.r, scene.g), min(scene.b, 1.0)));
+    color.rgb = lit(scene.rgb, change, color.a);
 #endif
     return color;
 }

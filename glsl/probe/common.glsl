@@ -12,6 +12,8 @@ uniform float probe_curvature, probe_height;
 float probe_level = 0.0;      // the greatest value in the made-up water
 vec2 probe_reach = vec2(0.0); // the furthest that the pass has read from its own place
 
+bool probe_has_read = false;
+
 vec2 probe_position() {
     return vec2(gl_FragCoord.x, probe_size.y - gl_FragCoord.y) / probe_size;
 }
@@ -30,6 +32,7 @@ vec2 probe_state(ivec2 offset) {
 }
 
 vec4 probe_shape(vec2 place) {
+    probe_has_read = true;
     probe_reach = max(probe_reach, abs(clamp(place, 0.0, 1.0) - probe_position()));
     // Half of the values are at the ends of their range.
     vec4 shape = probe_level * clamp(4.0 * probe_random(ivec2(place * 4096.0), 1) - 2.0, -1.0, 1.0);

@@ -4,8 +4,13 @@
 #ifndef FAINT_SLOPE
 #define FAINT_SLOPE 0.0
 #endif
+#ifndef SMOOTH_WAVES
+#define SMOOTH_WAVES 0
+#endif
 
 void main() {
+    // A global variable is set once, and would keep its flat water.
+    if (probe_has_read) discard;
     probed_main();
     vec4 calm = vec4(PROBED_OUTPUT);
     vec2 calm_reach = probe_reach;
@@ -16,6 +21,6 @@ void main() {
     // This keeps alive whatever the colour depends on.
     float tiny = 1e-30 * clamp(dot(PROBED_OUTPUT, vec4(1.0)), 0.0, 1.0);
     PROBED_OUTPUT = gl_FragCoord.y < 1.0
-        ? vec4(FAINT_SLOPE, 0.0, 0.0, 0.0)
+        ? vec4(FAINT_SLOPE, SMOOTH_WAVES, 0.0, 0.0)
         : vec4(shows ? probe_level : 2.0, max(probe_reach.x, probe_reach.y) + tiny, calm_reach);
 }

@@ -90,7 +90,7 @@ impl WaterManager {
         let is_ignored = catalog.ignores_looks() && config.look != Settings::default().look;
         let ignored = is_ignored.then(|| {
             format!(
-                "the look {} does not show: your water_wave_show.frag replaces every look",
+                "the look {} does not show: your water_wave_show.frag replaces every look; delete it, or move its code into looks/",
                 config.look
             )
         });
@@ -141,6 +141,7 @@ impl WaterManager {
 
     pub fn draw(&mut self, target: Target) -> Result<()> {
         let source = self.backdrop.draw(&self.gl.enter(), target.size)?;
-        Ok(self.effect.frame(source, target, 0.0)?)
+        self.effect.frame(source, target, 0.0)?;
+        self.backdrop.draw_overlays(&self.gl, &target)
     }
 }

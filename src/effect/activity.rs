@@ -4,6 +4,7 @@
 //! not waited for, and always exactly that late, so that a run can be repeated. A margin of
 //! tiles covers the way that a wave can go in the meantime.
 
+use super::caustics::STEEP_SLOPES;
 use super::shortcuts::Shortcuts;
 use super::tiles::{TILE, Tiles};
 use crate::rect::{Rect, Size};
@@ -57,6 +58,8 @@ pub struct Activity {
     pub live: Region,
     /// What is shaded. Everywhere else the picture is that of flat water.
     pub visible: Region,
+    /// What is steeper than each of [`STEEP_SLOPES`], for a look with caustics.
+    pub steep: [Tiles; 2],
     /// What has been pushed since the survey that is under way.
     pushed: Tiles,
     retired: Region,
@@ -71,11 +74,12 @@ impl Activity {
     /// The activity of flat water.
     pub fn new(grid: Size, shortcuts: Shortcuts) -> Self {
         let [live, visible, retired] = [(); 3].map(|()| Region::new(grid));
-        let pushed = Tiles::new(grid);
+        let (pushed, steep) = (Tiles::new(grid), STEEP_SLOPES.map(|_| Tiles::new(grid)));
         let mut activity = Self {
             live,
             visible,
             retired,
+            steep,
             pushed,
             last_peak: 0.0,
             pushed_height: 0.0,
@@ -127,6 +131,7 @@ impl Activity {
     /// Notes a push of `height` on `cells`.
     pub fn note_push(&mut self, cells: Rect, height: f32) {
         self.pushed_height += height;
+        self.steep.iter_mut().for_each(|steep| _ = steep.add(cells.widened([TILE / 2; 2])));
         if !self.is_sparse() {
             return self.wake_all();
         }
@@ -148,6 +153,15 @@ impl Activity {
         let ([flat, negligible], [stepped, seen]) =
             (self.shortcuts.look.flat_heights(), self.margins());
         self.retired.edit().combine(&self.live.tiles, |_, live| live);
+        if self.shortcuts.look.uses_caustics {
+            for (steep, least) in self.steep.iter_mut().zip(STEEP_SLOPES) {
+                steep.set_around(
+                    &self.pushed,
+                    reports.iter().map(|report| report[1] > least),
+                    [0; 2],
+                );
+            }
+        }
         if self.is_blown_up(peak) {
             // Everything that was live is wiped, and starts again from flat.
             self.has_blown_up = true;

@@ -1,5 +1,6 @@
 //! What the look makes of flat water, so that only the waves need shading.
 
+use super::caustics::FLAT_LIGHT;
 use super::probe::keeps_scene;
 use super::programs::{Inputs, Programs, Variant};
 use crate::gl::{Binding, ColorSpace, Format, ProgramCache, RenderTexture, Scope, Source, Target};
@@ -91,10 +92,15 @@ fn draw_flat(
         if target.color_space == ColorSpace::Linear { Format::RGBA16F } else { Format::RGBA8 };
     let picture = RenderTexture::new(gl, target.size, format).ok()?;
     let flat = RenderTexture::new(gl, [1, 1], Format::SIGNED_RGBA16).ok()?;
-    let textures: Vec<(&str, Option<Binding>)> =
-        [&[("surface", Some(flat.binding()))], inputs.textures].concat();
-    let program =
-        programs.look.prepare(gl, PassName::Show, &Inputs { textures: &textures, ..*inputs });
+    let light = RenderTexture::new(gl, [1, 1], Format::RGBA8).ok()?;
+    light.fill(gl, FLAT_LIGHT, [Rect::of([1, 1])]);
+    let own = [("surface", Some(flat.binding())), ("caustic_light", Some(light.binding()))];
+    let textures: Vec<(&str, Option<Binding>)> = [&own, inputs.textures].concat();
+    let program = programs.look.prepare(
+        gl,
+        PassName::Show,
+        &Inputs { textures: &textures, target_area: Rect::of(target.size), ..*inputs },
+    );
     picture.bind_target(gl);
     gl.fill(program, [Rect::of(target.size)]);
     Some(picture)

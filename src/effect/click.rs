@@ -20,18 +20,12 @@ pub fn click(
     quads.add(gl, program, &stamps.iter().map(attributes).collect::<Vec<_>>());
 }
 
-/// The least radius of a drop, as a length: one cell. A smaller one could fall between the centres
-/// of the cells and push none.
-pub fn least_radius(grid: Size) -> f32 {
-    1.0 / grid[0].min(grid[1]) as f32
-}
-
-/// Rectangles of cells that cover `stamp`. A long slanting stroke takes several small ones.
+/// Rectangles of cells that cover `stamp`, for a `radius` in cells. A long slanting stroke takes several small ones.
 pub fn footprint(stamp: &Stamp, radius: f32, grid: Size) -> impl Iterator<Item = Rect> {
     let &Stamp { from: [from_x, from_y], to: [to_x, to_y], size, .. } = stamp;
     let [width, height] = grid.map(|cells| cells as f32);
     let (from, to) = ([from_x * width, from_y * height], [to_x * width, to_y * height]);
-    let reach = (radius * size * width.min(height)).clamp(0.0, width.max(height)) + 1.0;
+    let reach = (radius * size).clamp(0.0, width.max(height)) + 1.0;
     let slant = (to[0] - from[0]).abs().min((to[1] - from[1]).abs());
     let pieces = (slant / reach.max(TILE as f32)) as u32 + 1;
     (0..pieces).map(move |piece| {

@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::gl::{Format, RenderTexture, Scope};
 use crate::rect::{Rect, Size};
+use crate::resolution_adapt::Grid;
 
 /// The height of the water in every cell.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,11 +42,14 @@ impl CustomRenderTexture {
         }
     }
 
-    /// Waits for the GPU, and gives `blend` of the way from the previous heights to the newest.
-    pub fn read(&self, gl: &Scope, blend: f32) -> Heights {
-        let (size, cells) = (self.size(), self.current.texture.to_vec::<[f32; 2]>(gl));
-        let values =
-            cells.iter().map(|[now, before]| now * blend + before * (1.0 - blend)).collect();
+    /// Waits for the GPU, and gives the surface `blend` of the way from the previous heights to
+    /// the newest.
+    pub fn read(&self, gl: &Scope, grid: Grid, blend: f32) -> Heights {
+        let (size, margin) = (grid.cells, grid.margin as usize);
+        let field = self.current.texture.to_vec::<[f32; 2]>(gl);
+        let rows = field.chunks(self.size()[0] as usize).skip(margin).take(size[1] as usize);
+        let cells = rows.flat_map(|row| &row[margin..][..size[0] as usize]);
+        let values = cells.map(|[now, before]| now * blend + before * (1.0 - blend)).collect();
         Heights { size, values }
     }
 }

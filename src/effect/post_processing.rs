@@ -5,19 +5,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::calm_picture::CalmPicture;
-use super::click::least_radius;
 use super::custom_render_texture::Heights;
 use super::mask::Mask;
 use super::probe::Prober;
 use super::programs::{self, Programs, Variant};
+use super::shape::Layout;
 use super::water::Water;
-use super::water_wave_show::{Frame, Layout, WaterWaveShow};
+use super::water_wave_show::{Frame, WaterWaveShow};
 use crate::clock::{Clock, Step};
 use crate::effect_input::{Brush, EffectInput, Stamp};
 use crate::error::{Error, ShaderError};
 use crate::gl::{ColorSpace, Gl, ProgramCache, RowOrder, Scope, Source, Target};
 use crate::rect::Size;
-use crate::resolution_adapt::{extent, grid_size};
+use crate::resolution_adapt::{Grid, extent};
 use crate::settings::Settings;
 use crate::shader::{Catalog, Group, Parameter, PassName, Shaders};
 
@@ -180,17 +180,19 @@ impl OilWavePostProcessing {
             facts,
             target,
             shows_heights: self.shows_heights,
+            wind_period: settings.wind_period.map(|period| period * settings.speed),
         });
-        let grid = grid_size(size, settings.resolution, gl.texture_limit());
-        let current =
-            self.water.as_ref().filter(|water| water.field.size() == grid && !self.mask_is_new);
+        let grid = Grid::new(size, settings, gl.texture_limit());
+        let current = self.water.as_ref().filter(|water| water.grid == grid && !self.mask_is_new);
         let shortcuts = match current.filter(|_| !self.is_unprobed) {
             Some(water) => water.activity.shortcuts.clone(),
             None => self.prober.shortcuts(gl, &programs, grid)?,
         };
-        let layout = frame.map(|frame| Layout::new(gl, &shortcuts.look, grid, frame));
+        let layout = frame.map(|frame| {
+            Layout::new(gl, &programs.look, &shortcuts.look, grid, size, frame.shows_heights)
+        });
         if let Some(layout) =
-            layout.filter(|&it| self.show.as_ref().is_none_or(|show| show.layout != it))
+            layout.filter(|&it| self.show.as_ref().is_none_or(|show| show.shape.layout != it))
         {
             self.show = Some(WaterWaveShow::new(gl, layout)?);
         }
@@ -211,10 +213,15 @@ impl OilWavePostProcessing {
         }
         (self.programs, self.mask_is_new, self.is_unprobed) = (Rc::clone(&programs), false, false);
 
-        let radius = programs.algorithm.number("radius").max(least_radius(grid));
-        let width = (radius * (1.0 + programs.algorithm.number("core"))).max(1e-4);
-        input.brush =
-            Brush { splash: settings.splash, wake: settings.wake, width, extent: extent(grid) };
+        let [radius, core] =
+            ["radius", "core"].map(|name| programs.algorithm.number(name).unwrap_or(0.0));
+        let width = (radius.max(grid.short_side().recip()) * (1.0 + core)).max(1e-4);
+        input.brush = Brush {
+            splash: settings.splash,
+            wake: settings.wake,
+            width,
+            extent: extent(grid.cells),
+        };
         for steps_left in (1..=clock.advance(elapsed, settings.speed)).rev() {
             let step = clock.step(settings.speed);
             feed(step, input);
@@ -272,7 +279,9 @@ impl OilWavePostProcessing {
         });
         if let Some(water) = &mut self.water {
             let is_sound = |height: &f32| height.abs() < BLOWN_UP_HEIGHT;
-            if catalog.is_some() && !water.field.read(&gl, 1.0).values.iter().all(is_sound) {
+            if catalog.is_some()
+                && !water.field.read(&gl, water.grid, 1.0).values.iter().all(is_sound)
+            {
                 water.flatten(&gl);
             }
             water.activity.has_blown_up = false;
@@ -297,7 +306,7 @@ impl OilWavePostProcessing {
         if mask != self.mask {
             let variant = Variant { has_mask: mask.is_some(), ..self.programs.variant };
             self.programs = self.programs_for(&self.gl.enter(), variant)?;
-            (self.mask, self.mask_is_new) = (mask, true);
+            (self.mask, self.mask_is_new, self.show) = (mask, true, None);
         }
         Ok(())
     }
@@ -320,10 +329,11 @@ impl OilWavePostProcessing {
     /// input. A host can stop drawing while this holds.
     pub fn is_calm(&self) -> bool {
         let is_flat = self.water.as_ref().is_some_and(Water::is_flat);
-        self.drew_flat && is_flat && self.input.is_idle() && !self.is_animated()
+        let has_wind = self.programs.look.has(PassName::Wind);
+        self.drew_flat && is_flat && !has_wind && self.input.is_idle() && !self.is_animated()
     }
 
-    /// Whether the picture depends on the time itself, and not only on the water.
+    /// Whether the look reads the time itself. Wind does not count, since that is part of the water.
     pub fn is_animated(&self) -> bool {
         let passes = [PassName::Show, PassName::Surface, PassName::Refine];
         passes.into_iter().any(|pass| self.programs.look.pass(pass).uses("time"))
@@ -331,7 +341,8 @@ impl OilWavePostProcessing {
 
     /// The heights that the last frame showed; empty before the first. This waits for the GPU.
     pub fn heights(&self) -> Heights {
-        let read = |water: &Water| water.field.read(&self.gl.enter(), self.clock.blend());
+        let read =
+            |water: &Water| water.field.read(&self.gl.enter(), water.grid, self.clock.blend());
         self.water.as_ref().map(read).unwrap_or_default()
     }
 

@@ -10,7 +10,7 @@ use super::survey::Survey;
 use crate::error::Error;
 use crate::gl::{Format, Program, ProgramCache, RenderTexture, Scope, Texture};
 use crate::rect::{Rect, Size};
-use crate::resolution_adapt::extent;
+use crate::resolution_adapt::{Grid, extent};
 use crate::settings::LookValues;
 use crate::shader::PassName;
 
@@ -30,17 +30,17 @@ const UNREADABLE: &str = "it cannot be probed";
 struct Subject {
     probe: Option<Rc<Program>>,
     values: LookValues,
-    grid: Size,
+    grid: Grid,
     is_replaced: bool,
 }
 
 impl Subject {
-    fn new(compiled: &Compiled, grid: Size) -> Self {
+    fn new(compiled: &Compiled, grid: Grid) -> Self {
         let Compiled { probe, values, replaced, .. } = compiled;
         Self { probe: probe.clone(), values: values.clone(), grid, is_replaced: replaced.is_some() }
     }
 
-    fn is(&self, compiled: &Compiled, grid: Size) -> bool {
+    fn is(&self, compiled: &Compiled, grid: Grid) -> bool {
         self.probe.as_ref().zip(compiled.probe.as_ref()).is_some_and(|(a, b)| Rc::ptr_eq(a, b))
             && (&self.values, self.grid, self.is_replaced) == (&compiled.values, grid, false)
             && compiled.replaced.is_none()
@@ -59,7 +59,7 @@ impl Prober {
         &mut self,
         gl: &Scope,
         Programs { algorithm, look, .. }: &Programs,
-        grid: Size,
+        grid: Grid,
     ) -> Result<Shortcuts, Error> {
         let of_algorithm = match self.algorithm.take_if(|(subject, _)| subject.is(algorithm, grid))
         {
@@ -68,7 +68,9 @@ impl Prober {
         };
         let of_look = match self.look.take_if(|(subject, _)| subject.is(look, grid)) {
             Some((_, facts)) => facts,
-            None => probe_look(gl, look, grid)?,
+            None => {
+                LookFacts { uses_caustics: look.has(PassName::Blur), ..probe_look(gl, look, grid)? }
+            }
         };
         self.algorithm = Some((Subject::new(algorithm, grid), of_algorithm.clone()));
         self.look = Some((Subject::new(look, grid), of_look.clone()));
@@ -80,7 +82,7 @@ fn replaced(compiled: &Compiled) -> Option<String> {
     compiled.replaced.as_ref().map(|file| format!("{} is edited", file.display()))
 }
 
-fn probe_algorithm(gl: &Scope, algorithm: &Compiled, grid: Size) -> Result<AlgorithmFacts, Error> {
+fn probe_algorithm(gl: &Scope, algorithm: &Compiled, grid: Grid) -> Result<AlgorithmFacts, Error> {
     let uses_time = algorithm.pass(PassName::Spread).uses("time");
     let everywhere = |why: &str| {
         Ok(AlgorithmFacts { runs_everywhere: Some(why.to_owned()), uses_time, reach: 1 })
@@ -94,11 +96,18 @@ fn probe_algorithm(gl: &Scope, algorithm: &Compiled, grid: Size) -> Result<Algor
     };
     let open_water = Texture::new(gl, [1, 1], Format::R8, Some(&[u8::MAX]))?;
     let prepare = |program: &Program, field: &RenderTexture| {
+        let margin = grid.margin.min(field.size()[0].min(field.size()[1]) / 4);
         let textures = &[("field", Some(field.binding())), ("shore", Some(open_water.binding()))];
         algorithm.feed(
             gl,
             program,
-            &Inputs { cells: field.size(), extent: extent(grid), textures, ..Inputs::default() },
+            &Inputs {
+                cells: field.size(),
+                margin,
+                extent: extent(grid.cells),
+                textures,
+                ..Inputs::default()
+            },
         );
     };
     let greatest = |field: &RenderTexture| {
@@ -111,9 +120,9 @@ fn probe_algorithm(gl: &Scope, algorithm: &Compiled, grid: Size) -> Result<Algor
         )
     };
 
-    let findings = RenderTexture::new(gl, grid, Format::RG32F)?;
+    let findings = RenderTexture::new(gl, grid.field(), Format::RG32F)?;
     prepare(probe, &findings);
-    gl.fill(probe, [Rect::of(grid)]);
+    gl.fill(probe, [Rect::of(grid.field())]);
     let reach = greatest(&findings)?;
     if reach >= 1e6 {
         return everywhere("it makes waves from flat water");
@@ -148,19 +157,26 @@ fn run(
     gl.fill(probe, [Rect::of(target.size())]);
 }
 
-fn probe_look(gl: &Scope, look: &Compiled, grid: Size) -> Result<LookFacts, Error> {
+fn probe_look(gl: &Scope, look: &Compiled, grid: Grid) -> Result<LookFacts, Error> {
     let probe = match (&look.probe, replaced(look)) {
         (_, Some(why)) => return Ok(LookFacts::unknown(why, true)),
         (None, _) => return Ok(LookFacts::unknown(UNREADABLE.to_owned(), false)),
         (Some(probe), _) => probe,
     };
-    let (target, extent) = (RenderTexture::new(gl, LOOK_SAMPLES, Format::RGBA32F)?, extent(grid));
-    let inputs = Inputs { cells: grid, extent, ..Inputs::default() };
+    let (target, extent) =
+        (RenderTexture::new(gl, LOOK_SAMPLES, Format::RGBA32F)?, extent(grid.cells));
+    let inputs = Inputs {
+        cells: grid.cells,
+        extent,
+        target_area: Rect::of(LOOK_SAMPLES),
+        ..Inputs::default()
+    };
     run(gl, look, probe, &target, &inputs, extent.map(|length| length * SHORT_SIDE));
     let findings = target.texture.to_vec::<[f32; 4]>(gl);
     let (first_row, findings) = findings.split_at(LOOK_SAMPLES[0] as usize);
     let greatest = |channel: usize| findings.iter().map(|it| it[channel]).fold(0.0, f32::max);
-    let faint_slope = first_row[0][0].max(0.0);
+    let (faint_slope, smoothing) = (first_row[0][0].max(0.0), first_row[0][1] as u32);
+    let has_wind = look.has(PassName::Wind);
 
     let unseen = [
         (look.pass(PassName::Show).uses("time"), "it reads `time`"),
@@ -169,20 +185,33 @@ fn probe_look(gl: &Scope, look: &Compiled, grid: Size) -> Result<LookFacts, Erro
             ["surface", "field", "shore"].iter().any(|it| probe.uses(it)),
             "it reads the water's textures by itself",
         ),
-        (findings.iter().any(|it| it[0] == 0.0), "it discards pixels"),
+        (
+            findings.iter().any(|it| it[0] == 0.0),
+            "it discards pixels, or reads the water into a global variable",
+        ),
     ];
     if let Some((_, why)) = unseen.into_iter().find(|(applies, _)| *applies) {
-        return Ok(LookFacts { faint_slope, ..LookFacts::unknown(why.to_owned(), false) });
+        return Ok(LookFacts {
+            faint_slope,
+            smoothing,
+            ..LookFacts::unknown(why.to_owned(), has_wind)
+        });
     }
-    // What it does to a scene that it reads by itself has not been seen.
+    // Light from any wave can reach any pixel. What the look makes of that, or of a scene that it
+    // reads by itself, has not been seen.
+    let is_unseen = probe.uses("scene") || look.has(PassName::Blur);
     let least_visible =
-        findings.iter().map(|it| if probe.uses("scene") { 0.0 } else { it[0] }).fold(2.0, f32::min);
+        findings.iter().map(|it| if is_unseen { 0.0 } else { it[0] }).fold(2.0, f32::min);
     Ok(LookFacts {
-        runs_everywhere: None,
-        has_own_shape: false,
+        runs_everywhere: has_wind.then(|| "its wind moves all of the water".to_owned()),
+        has_own_shape: has_wind,
+        uses_caustics: false,
+        smoothing,
         least_visible: if least_visible > 1.0 { f32::INFINITY } else { least_visible },
         faint_slope,
-        reach: [2, 3].map(|channel| (greatest(channel) - SAME_PLACE).max(0.0)),
+        reach: [2, 3].map(|it| {
+            if look.has(PassName::Blur) { 1.0 } else { (greatest(it) - SAME_PLACE).max(0.0) }
+        }),
         reads_around: greatest(1) > SAME_PLACE,
         uses_curvature: probe.uses("probe_curvature"),
         uses_height: probe.uses("probe_height"),
@@ -202,6 +231,13 @@ pub fn keeps_scene(
         return false;
     };
     // Coarser than the target, since positions are not exact to a 255th of its pixels.
-    run(gl, look, &probe, &target, inputs, size.map(|pixels| pixels as f32 / 16.0));
+    run(
+        gl,
+        look,
+        &probe,
+        &target,
+        &Inputs { target_area: Rect::of(size), ..*inputs },
+        size.map(|pixels| pixels as f32 / 16.0),
+    );
     !target.texture.to_vec::<u8>(gl).contains(&0)
 }

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use crate::clock::shader_time;
 use crate::error::{Error, ShaderError};
 use crate::gl::{Binding, Program, ProgramCache, Scope};
-use crate::rect::Size;
+use crate::rect::{Rect, Size};
 use crate::settings::{Edges, LookValues, Settings, Value};
-use crate::shader::{Catalog, Entry, Group, Pass, PassName};
+use crate::shader::{Catalog, Entry, Group, PASSES, Pass, PassName};
 
 /// What is compiled in besides the settings, so that a frame pays only for what it uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,10 @@ pub struct Variant {
 #[derive(Clone, Copy, Default)]
 pub struct Inputs<'a> {
     pub cells: Size,
+    /// The cells that absorbing edges add on each side, and those that wind and light do.
+    pub margin: u32,
+    pub light_margin: u32,
+    pub target_area: Rect,
     pub extent: [f32; 2],
     pub time: f64,
     pub blend: f32,
@@ -36,12 +40,31 @@ impl Inputs<'_> {
     fn samplers(group: Group) -> &'static [&'static str] {
         match group {
             Group::Algorithm => &["field", "shore"],
-            Group::Look => &["field", "shore", "surface", "scene"],
+            Group::Look => &[
+                "field",
+                "shore",
+                "surface",
+                "scene",
+                "coast",
+                "water_mask",
+                "wind_slopes",
+                "caustic_light",
+                "rays",
+                "focus",
+                "gathered",
+            ],
         }
     }
 
     fn each_uniform(&self, mut visit: impl FnMut(&str, &[f32])) {
         visit("cells", &self.cells.map(|cells| cells as f32));
+        let Rect { min, max } = self.target_area;
+        let area = [min[0], min[1], max[0].saturating_sub(min[0]), max[1].saturating_sub(min[1])]
+            .map(|it| it as f32);
+        visit("target_area", &area);
+        visit("target_size", &area[2..]);
+        visit("margin", &[self.margin as f32]);
+        visit("light_margin", &[self.light_margin as f32]);
         visit("extent", &self.extent);
         visit("time", &[shader_time(self.time)]);
         visit("blend", &[self.blend]);
@@ -73,9 +96,18 @@ impl Compiled {
     ) -> Result<Self, Error> {
         let (texts, values) =
             (entry.passes.as_ref().map_err(Clone::clone)?, entry.values(settings));
-        let (main, macros) = (entry.group.main().0, defines(settings, variant, &values));
-        let (mut passes, mut warnings) = (BTreeMap::new(), Vec::new());
+        let (main, mut macros) = (entry.group.main().0, defines(settings, variant, &values));
+        // A whole show shader may have a `wind` of its own.
+        let has_wind = matches!(values.get("wind"), Some(Value::Number(wind)) if *wind != 0.0);
+        macros.extend(
+            (has_wind && texts[&main].fragment.includes_slot()).then(|| "HAS_WIND".to_owned()),
+        );
+        let (mut passes, mut warnings) = (BTreeMap::<_, Rc<Program>>::new(), Vec::new());
         for (&name, pass) in texts {
+            let is_read = |sampler| passes.values().any(|program| program.uses(sampler));
+            if !PASSES[name as usize].writes.is_none_or(is_read) {
+                continue;
+            }
             let program = cache.get(gl, pass, &macros)?;
             let unfed = program.inputs().filter(|&(name, numbers)| {
                 let mut is_fed = values.contains_key(name)
@@ -88,12 +120,11 @@ impl Compiled {
             warnings.extend(unfed.filter_map(|(name, _)| pass.unfed(name)));
             passes.insert(name, program);
         }
-        let others = texts.iter().filter(|(name, _)| ![main, PassName::Heights].contains(name));
-        let plain = defines(
-            settings,
-            Variant { has_mask: variant.has_mask, ..Variant::default() },
-            &values,
-        );
+        let others = texts.iter().filter(|(name, _)| {
+            passes.contains_key(name) && ![main, PassName::Heights].contains(name)
+        });
+        let replaced = others.flat_map(|(_, pass)| pass.users_files()).next().map(PathBuf::from);
+        let plain = defines(settings, Variant::default(), &values);
         let probe = texts[&main].probed(&format!("probe/{}.glsl", entry.group.name()));
         Ok(Self {
             passes,
@@ -101,9 +132,14 @@ impl Compiled {
             main: (texts[&main].clone(), macros),
             uses_frag_coord: texts[&main].fragment.code().contains("gl_FragCoord"),
             values,
-            replaced: others.flat_map(|(_, pass)| pass.users_files()).next().map(PathBuf::from),
+            replaced,
             warnings,
         })
+    }
+
+    /// Whether `pass` is needed.
+    pub fn has(&self, pass: PassName) -> bool {
+        self.passes.contains_key(&pass)
     }
 
     pub fn pass(&self, pass: PassName) -> &Program {
@@ -122,8 +158,8 @@ impl Compiled {
         Some(program)
     }
 
-    pub fn number(&self, name: &str) -> f32 {
-        if let Some(Value::Number(number)) = self.values.get(name) { *number } else { 0.0 }
+    pub fn number(&self, name: &str) -> Option<f32> {
+        if let Some(Value::Number(number)) = self.values.get(name) { Some(*number) } else { None }
     }
 
     /// The program of `pass`, given whichever of `inputs` it reads, and ready to draw.

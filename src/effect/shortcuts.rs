@@ -22,7 +22,7 @@ pub struct AlgorithmFacts {
 pub struct LookFacts {
     /// Why it has to run on every pixel, if it has.
     pub runs_everywhere: Option<String>,
-    /// A pass that makes the shape is the user's, and may make something of flat water.
+    /// The shape may be anything where there are no ripples: there is wind, or an edited pass.
     pub has_own_shape: bool,
     /// The least slope, curvature or height that changes a pixel by half a level.
     pub least_visible: f32,
@@ -34,6 +34,9 @@ pub struct LookFacts {
     pub reads_around: bool,
     pub uses_curvature: bool,
     pub uses_height: bool,
+    pub uses_caustics: bool,
+    /// The look's `SMOOTH_WAVES`, or 0.
+    pub smoothing: u32,
 }
 
 impl LookFacts {
@@ -48,6 +51,8 @@ impl LookFacts {
             reads_around: true,
             uses_curvature: true,
             uses_height: true,
+            uses_caustics: false,
+            smoothing: 0,
         }
     }
 
@@ -63,8 +68,9 @@ impl LookFacts {
         self.least_visible.max(0.1 * self.faint_slope)
     }
 
+    /// Heights have no bound, so 16 bits hold the great ones coarsely.
     pub fn needs_floats(&self) -> bool {
-        self.level() < SIXTEEN_BIT_LEVEL
+        self.uses_height || self.level() < SIXTEEN_BIT_LEVEL
     }
 
     /// The heights under which all of the water is flat, and under which a tile of it is.

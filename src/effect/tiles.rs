@@ -31,6 +31,12 @@ impl Tiles {
         Self::count(self.grid)
     }
 
+    /// Whether the tile at `x` and `y` is set or, beyond the border, the nearest one.
+    pub fn nearest(&self, x: i32, y: i32) -> bool {
+        let [columns, rows] = self.size().map(|count| count as i32);
+        self.is_set[(y.clamp(0, rows - 1) * columns + x.clamp(0, columns - 1)) as usize]
+    }
+
     pub fn is_empty(&self) -> bool {
         !self.is_set.contains(&true)
     }

@@ -1,7 +1,8 @@
 //! The water on one grid, and its step.
 
 use super::activity::{Activity, SURVEY_PERIOD};
-use super::click::{click, footprint, least_radius};
+use super::click::{click, footprint};
+use super::coast::coast;
 use super::custom_render_texture::CustomRenderTexture;
 use super::mask::Mask;
 use super::programs::{Compiled, Inputs};
@@ -11,14 +12,16 @@ use super::survey::Survey;
 use crate::effect_input::Stamp;
 use crate::error::Error;
 use crate::gl::{Binding, Format, Instances, Scope, Texture};
-use crate::rect::{Rect, Size};
-use crate::resolution_adapt::extent;
+use crate::rect::Rect;
+use crate::resolution_adapt::Grid;
 use crate::shader::PassName;
 
 pub struct Water {
+    pub grid: Grid,
     pub field: CustomRenderTexture,
     pub activity: Activity,
-    shore: Option<Texture>,
+    /// `shore` over the field, and `coast` over the surface.
+    land: Option<[Texture; 2]>,
     survey: Survey,
     quads: Instances,
     steps_since_survey: u32,
@@ -28,22 +31,25 @@ impl Water {
     /// Water on `grid`, with the waves of `old` carried over.
     pub fn new(
         gl: &Scope,
-        grid: Size,
+        grid: Grid,
         shortcuts: Shortcuts,
         mask: Option<&Mask>,
         old: Option<&Self>,
     ) -> Result<Self, Error> {
-        let shore = mask.map(|mask| Texture::new(gl, grid, Format::R8, Some(&mask.shore(grid))));
         let mut water = Self {
-            field: CustomRenderTexture::new(gl, grid)?,
-            activity: Activity::new(grid, shortcuts),
-            shore: shore.transpose()?,
-            survey: Survey::new(gl, grid)?,
+            grid,
+            field: CustomRenderTexture::new(gl, grid.field())?,
+            activity: Activity::new(grid.field(), shortcuts),
+            land: mask.map(|mask| land(gl, grid, mask)).transpose()?,
+            survey: Survey::new(gl, grid.field())?,
             quads: Instances::new(gl)?,
             steps_since_survey: 0,
         };
         if let Some(old) = old.filter(|old| !old.activity.live.tiles().is_empty()) {
-            gl.stretch(&old.field.current, &water.field.current);
+            // The surface lands on the surface, and the margin around it.
+            let field = Rect::of(old.grid.cells).widened([old.grid.margin; 2]);
+            let area = field.scaled(old.grid.cells, grid.cells).moved(grid.surface().min);
+            gl.stretch(&old.field.current, &water.field.current, area);
             water.activity.carry_over(&old.activity);
         }
         Ok(water)
@@ -55,30 +61,43 @@ impl Water {
     }
 
     /// The textures that it gives to any pass.
-    pub fn textures(&self) -> [(&'static str, Option<Binding>); 2] {
-        let shore = self.shore.as_ref().map(Texture::binding);
-        [("field", Some(self.field.current.binding())), ("shore", shore)]
+    pub fn textures(&self) -> [(&'static str, Option<Binding>); 4] {
+        let [shore, coast] =
+            [0, 1].map(|index| self.land.as_ref().map(|land| land[index].binding()));
+        [
+            ("field", Some(self.field.current.binding())),
+            ("shore", shore),
+            ("coast", coast),
+            ("water_mask", coast),
+        ]
     }
 
     /// One step that ends at `time`: spread, then click.
     pub fn step(&mut self, gl: &Scope, algorithm: &Compiled, stamps: &mut [Stamp], time: f64) {
-        let grid = self.field.size();
-        let (radius, strength) = (algorithm.number("radius"), algorithm.number("strength"));
-        if radius > 0.0 {
-            let least_size = least_radius(grid) / radius;
-            stamps.iter_mut().for_each(|stamp| stamp.size = stamp.size.max(least_size));
-        }
-        for stamp in &*stamps {
+        let (grid, size) = (self.grid, self.grid.field());
+        let [radius, strength] =
+            ["radius", "strength"].map(|name| algorithm.number(name).unwrap_or(0.0));
+        let radius = radius * grid.short_side();
+        for stamp in &mut *stamps {
+            (stamp.from, stamp.to) = (grid.in_field(stamp.from), grid.in_field(stamp.to));
+            // A drop of under a cell could fall between the centres of the cells, and push none.
+            stamp.size = if radius > 0.0 { stamp.size.max(radius.recip()) } else { stamp.size };
             let height = strength.abs() * stamp.weights[0].abs().max(stamp.weights[1].abs());
-            footprint(stamp, radius, grid).for_each(|cells| self.activity.note_push(cells, height));
+            footprint(stamp, radius, size).for_each(|cells| self.activity.note_push(cells, height));
         }
         if self.activity.live.tiles().is_empty() {
             return;
         }
         let prepare = |pass, water: &Self| {
             let textures = &water.textures();
-            let inputs =
-                Inputs { cells: grid, extent: extent(grid), time, textures, ..Inputs::default() };
+            let inputs = Inputs {
+                cells: size,
+                margin: grid.margin,
+                extent: size.map(|cells| cells as f32 / grid.short_side()),
+                time,
+                textures,
+                ..Inputs::default()
+            };
             algorithm.prepare(gl, pass, &inputs)
         };
         spread(gl, prepare(PassName::Spread, self), &mut self.field, self.activity.live.rects());
@@ -103,4 +122,23 @@ impl Water {
         self.activity = Activity::new(grid, self.activity.shortcuts.clone());
         self.survey.cancel();
     }
+}
+
+fn land(gl: &Scope, grid: Grid, mask: &Mask) -> Result<[Texture; 2], Error> {
+    let (shore, [width, height]) = (mask.shore(grid.cells), grid.cells);
+    // The margin is as the nearest cell of the surface is.
+    let nearest = |at: u32, cells: u32| at.saturating_sub(grid.margin).min(cells - 1);
+    let places = (0..grid.field()[1]).flat_map(|y| (0..grid.field()[0]).map(move |x| (x, y)));
+    let padded: Vec<_> = places
+        .map(|(x, y)| shore[(nearest(y, height) * width + nearest(x, width)) as usize])
+        .collect();
+    Ok([
+        Texture::new(gl, grid.field(), Format::R8, Some(&padded))?,
+        Texture::new(
+            gl,
+            grid.cells,
+            Format::RGBA16,
+            Some(bytemuck::cast_slice(&coast(&shore, grid.cells))),
+        )?,
+    ])
 }

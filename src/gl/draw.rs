@@ -31,12 +31,21 @@ impl Scope {
         unsafe { self.gl.api().disable_draw_buffer(glow::BLEND, 0) };
     }
 
-    /// Stretches all of `from` over all of `to`.
-    pub fn stretch(&self, from: &RenderTexture, to: &RenderTexture) {
+    /// Makes what `draw` draws cover the target by its premultiplied alpha.
+    pub fn covering(&self, draw: impl FnOnce()) {
+        // SAFETY: the context is current.
+        let keep = |share| unsafe { self.gl.api().blend_func(glow::ONE, share) };
+        keep(glow::ONE_MINUS_SRC_ALPHA);
+        self.adding(draw);
+        keep(glow::ONE);
+    }
+
+    /// Stretches all of `from` over `area` of `to`.
+    pub fn stretch(&self, from: &RenderTexture, to: &RenderTexture, area: Rect) {
         to.bind_target(self);
         // SAFETY: the context is current.
         unsafe { self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from.framebuffer.id)) }
-        self.blit(Rect::of(from.size()), Rect::of(to.size()), glow::LINEAR);
+        self.blit(Rect::of(from.size()), area, glow::LINEAR);
     }
 
     pub(super) fn blit(&self, from: Rect, to: Rect, filter: u32) {
@@ -106,6 +115,56 @@ impl Instances {
             gl.adding(|| {
                 api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, instances.len() as i32)
             });
+            api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
+        }
+    }
+}
+
+/// Triangles whose corners are only indices, which the vertex shader reads as `gl_VertexID`.
+pub struct Mesh {
+    array: Owned<glow::VertexArray>,
+    buffer: Owned<glow::Buffer>,
+    indices: usize,
+}
+
+impl Mesh {
+    pub fn new(gl: &Scope) -> Result<Self, Error> {
+        let api = gl.gl.api();
+        let array =
+            Owned::new(api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
+        let buffer = Owned::new(api, HasContext::create_buffer, HasContext::delete_buffer)?;
+        Ok(Self { array, buffer, indices: 0 })
+    }
+
+    pub fn set_indices(&mut self, gl: &Scope, indices: &[u32]) {
+        self.indices = indices.len();
+        // SAFETY: the context is current.
+        self.while_bound(gl, |api| unsafe {
+            api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.buffer.id));
+            api.buffer_data_u8_slice(
+                glow::ELEMENT_ARRAY_BUFFER,
+                bytemuck::cast_slice(indices),
+                glow::STREAM_DRAW,
+            );
+        });
+    }
+
+    /// Adds what `program` makes of the triangles to the target.
+    pub fn add(&self, gl: &Scope, program: &Program) {
+        program.activate(gl);
+        // SAFETY: the context is current, the buffer holds every index, and no attribute is read.
+        let draw = |api: &glow::Context| unsafe {
+            api.draw_elements(glow::TRIANGLES, self.indices as i32, glow::UNSIGNED_INT, 0)
+        };
+        gl.adding(|| self.while_bound(gl, draw));
+    }
+
+    fn while_bound(&self, gl: &Scope, work: impl FnOnce(&glow::Context)) {
+        let api = gl.gl.api();
+        // SAFETY: the context is current.
+        unsafe {
+            api.bind_vertex_array(Some(self.array.id));
+            work(api);
             api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
         }
     }

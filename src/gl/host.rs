@@ -146,7 +146,7 @@ pub struct SourceFacts {
     pub samples_linear: bool,
     /// A blit would give the same pixels as sampling.
     can_blit: bool,
-    is_multisampled: bool,
+    pub is_multisampled: bool,
 }
 
 impl Scope {
@@ -213,21 +213,13 @@ impl Scope {
         self.bind_framebuffer(target.id(), target.area());
     }
 
-    /// Copies `picture`, which has the size of `target`, if a blit can.
-    pub fn try_blit_own(
-        &self,
-        picture: &RenderTexture,
-        facts: SourceFacts,
-        target: &Target,
-    ) -> bool {
-        if !facts.is_multisampled {
-            // SAFETY: the context is current.
-            unsafe {
-                self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(picture.framebuffer.id))
-            }
-            self.blit(Rect::of(target.size), target.area(), glow::NEAREST);
+    /// Copies `picture` to `target`, which has its size and is not multisampled.
+    pub fn blit_own(&self, picture: &RenderTexture, target: &Target) {
+        // SAFETY: the context is current.
+        unsafe {
+            self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(picture.framebuffer.id))
         }
-        !facts.is_multisampled
+        self.blit(Rect::of(target.size), target.area(), glow::NEAREST);
     }
 
     /// Copies `source` to `target` without a shader, if that gives the right pixels.

@@ -8,7 +8,7 @@ use super::api::Gl;
 use crate::rect::Rect;
 
 /// Everything in GL 3.3 that, switched on, could change what a triangle or a blit writes.
-const SWITCHES: [u32; 21] = [
+const SWITCHES: [u32; 22] = [
     glow::SCISSOR_TEST,
     glow::DEPTH_TEST,
     glow::STENCIL_TEST,
@@ -22,6 +22,7 @@ const SWITCHES: [u32; 21] = [
     glow::SAMPLE_ALPHA_TO_ONE,
     glow::SAMPLE_COVERAGE,
     glow::SAMPLE_MASK,
+    glow::PRIMITIVE_RESTART,
     glow::CLIP_DISTANCE0,
     glow::CLIP_DISTANCE1,
     glow::CLIP_DISTANCE2,

@@ -24,11 +24,13 @@ impl Format {
     pub const R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1).unfiltered();
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
     pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8).unfiltered();
+    pub const R32F: Self = Self::new(glow::R32F, glow::RED, glow::FLOAT, 4);
+    pub const RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4);
+    pub const RGBA16: Self = Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8);
     pub const RGBA16F: Self = Self::new(glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8);
     pub const RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16);
-    pub const SIGNED_RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4).signed();
-    pub const SIGNED_RGBA16: Self =
-        Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8).signed();
+    pub const SIGNED_RG16: Self = Self::RG16.signed();
+    pub const SIGNED_RGBA16: Self = Self::RGBA16.signed();
     pub const SIGNED_RGBA32F: Self = Self::RGBA32F.signed();
 
     const fn new(internal: u32, channels: u32, kind: u32, bytes: usize) -> Self {
@@ -236,6 +238,11 @@ impl RenderTexture {
     /// Makes this the place where draws land.
     pub fn bind_target(&self, gl: &Scope) {
         gl.bind_framebuffer(Some(self.framebuffer.id), Rect::of(self.size()));
+    }
+
+    /// Like [`Self::bind_target`], but a draw covers `area`, which may reach beyond the texture.
+    pub fn bind_target_as(&self, gl: &Scope, area: Rect) {
+        gl.bind_framebuffer(Some(self.framebuffer.id), area);
     }
 
     /// Sets `areas` to zero, and leaves this the target.

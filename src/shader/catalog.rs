@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::expand::{Pass, Slot};
 use super::files::Shaders;
 use super::parameter::Parameters;
-use super::passes::{Group, PASSES, PassName};
+use super::passes::{Group, PASSES, PassEntry, PassName};
 use super::syntax::{has_word, is_in_name};
 use crate::error::{Error, ShaderError, unknown_name};
 use crate::settings::{LookValues, Settings, numbers};
@@ -25,7 +25,7 @@ pub struct Entry {
 impl Entry {
     fn new(shaders: &Shaders, group: Group, name: String, file: &str) -> Self {
         let (slot, (main, signature)) = (Slot { name: group.name(), shaders, file }, group.main());
-        let expand = |&(name, _, vertex, fragment): &(_, _, &str, &str)| {
+        let expand = |&PassEntry { name, vertex, fragment, .. }: &PassEntry| {
             let pass = Pass::new(shaders, vertex, fragment, Some(slot))?;
             // The pass itself calls the function once.
             let function = signature.split([' ', '(']).nth(1).unwrap_or_default();
@@ -42,7 +42,7 @@ impl Entry {
             Ok((name, pass))
         };
         let passes: Result<BTreeMap<_, _>, _> =
-            PASSES.iter().filter(|pass| pass.1 == group).map(expand).collect();
+            PASSES.iter().filter(|pass| pass.group == group).map(expand).collect();
         let mut parameters = Parameters::default();
         passes.iter().flatten().for_each(|(_, pass)| parameters.extend(&pass.parameters()));
         Self {
@@ -124,7 +124,8 @@ impl Catalog {
     /// Checks every name and value in `settings`.
     ///
     /// A value for something that the shaders do not have, or no longer have, is no error, and is
-    /// listed in the result. Only a near miss of a name in an unedited shader is refused.
+    /// listed in the result. So is one that does not suit a user's shader that is not in use. Of
+    /// unknown names, only a near miss in an unedited shader is refused.
     pub fn check(&self, settings: &Settings) -> Result<Vec<Error>, Error> {
         settings.check_ranges()?;
         self.find(Group::Algorithm, &settings.algorithm)?;
@@ -136,7 +137,17 @@ impl Catalog {
         for (group, name, values) in materials.chain(looks) {
             let key = subkey(&format!("{}s", group.name()), name);
             match self.find(group, name) {
-                Ok(entry) => check_table(&key, &entry.name, &[entry], &values, &mut unused)?,
+                Ok(entry) => {
+                    let chosen =
+                        if group == Group::Look { &settings.look } else { &settings.algorithm };
+                    match check_table(&key, &entry.name, &[entry], &values, &mut unused) {
+                        // The user may have changed a range since saving a value.
+                        Err(error) if entry.is_users && entry.name != chosen.to_lowercase() => {
+                            unused.push(error)
+                        }
+                        outcome => outcome?,
+                    }
+                }
                 Err(error) => {
                     let shipped =
                         self.of(group).filter(|it| !it.is_users).map(|it| it.name.as_str());

@@ -134,7 +134,9 @@ impl Pass {
             lines.find(|line| has_word(&line.code, "uniform") && has_word(&line.code, name))?;
         let advice = "declare it with #pragma parameter, #pragma color or #pragma texture";
         let message = format!("nothing feeds `{name}`, so it stays zero; {advice}");
-        (line.is_users && !line.code.contains('=')).then(|| line.error(message))
+        let is_given =
+            |part: &str| has_word(part, "uniform") && has_word(part, name) && part.contains('=');
+        (line.is_users && !line.code.split(';').any(is_given)).then(|| line.error(message))
     }
 }
 
@@ -156,6 +158,9 @@ impl Expanded {
         for (index, kind, name) in &pragmas {
             if declared.insert(name) {
                 expanded.lines[*index].code = format!("uniform {kind} {name};");
+            } else if *kind == "vec3" && !syntax::declares(&code, kind, name) {
+                return Err(expanded.lines[*index]
+                    .error(format!("`{name}` is a colour, so its uniform must be a vec3")));
             }
         }
         Ok(expanded)
@@ -174,7 +179,7 @@ impl Expanded {
             .for_each(|(line, code)| code.clone_into(&mut line.code));
     }
 
-    pub(super) fn includes_slot(&self) -> bool {
+    pub(crate) fn includes_slot(&self) -> bool {
         self.slotted.is_some()
     }
 

@@ -15,5 +15,5 @@ pub use catalog::{Catalog, Entry};
 pub use expand::{Expanded, Pass};
 pub use files::{BUILT_IN_SHADERS, Shaders, native_path, read_text};
 pub use parameter::{ColorParameter, Parameter, Parameters, TextureParameter};
-pub use passes::{Group, PassName};
+pub use passes::{Group, PASSES, PassName};
 pub use syntax::is_in_name;

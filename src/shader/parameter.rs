@@ -99,7 +99,7 @@ impl Parameters {
                 new.numbers.push(Parameter::parse(text)?);
                 ("float", split(text, FORM)?[0])
             }
-            "color" => {
+            "color" | "colour" => {
                 let form = "write #pragma color NAME \"Label\" #rrggbb";
                 let [name, label, hex] = split(text, form)?;
                 let digits = hex.strip_prefix('#').filter(|digits| digits.len() == 6);

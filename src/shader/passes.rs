@@ -25,17 +25,31 @@ impl Group {
     }
 }
 
+/// One line of the table.
+pub struct PassEntry {
+    pub name: PassName,
+    pub group: Group,
+    pub vertex: &'static str,
+    pub fragment: &'static str,
+    /// If given, the pass is compiled only when one above it reads this sampler.
+    pub writes: Option<&'static str>,
+}
+
 macro_rules! passes {
-    ($($name:ident: $group:ident, $vertex:literal, $fragment:literal;)*) => {
+    ($($name:ident: $group:ident, $vertex:literal, $fragment:literal $(=> $writes:literal)?;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum PassName {
             $($name,)*
         }
 
-        /// Each pass with its group, its vertex shader and its fragment shader. Where two passes
-        /// declare one parameter, the earlier gives its default.
-        pub const PASSES: &[(PassName, Group, &str, &str)] =
-            &[$((PassName::$name, Group::$group, $vertex, $fragment),)*];
+        /// Where two passes declare one parameter, the earlier gives its default.
+        pub const PASSES: &[PassEntry] = &[$(PassEntry {
+            name: PassName::$name,
+            group: Group::$group,
+            vertex: $vertex,
+            fragment: $fragment,
+            writes: [$(Some($writes),)? None][0],
+        },)*];
     };
 }
 
@@ -46,6 +60,12 @@ passes! {
     Show: Look, "show.vert", "water_wave_show.frag";
     Surface: Look, "fill.vert", "surface.frag";
     Refine: Look, "fill.vert", "refine.frag";
+    Smooth: Look, "fill.vert", "smooth.frag";
     Copy: Look, "show.vert", "copy.frag";
     Heights: Look, "show.vert", "heights.frag";
+    Blur: Look, "fill.vert", "caustics/blur.frag" => "caustic_light";
+    Mesh: Look, "caustics/mesh.vert", "caustics/mesh.frag" => "gathered";
+    Focus: Look, "fill.vert", "caustics/focus.frag" => "focus";
+    Rays: Look, "fill.vert", "caustics/rays.frag" => "rays";
+    Wind: Look, "fill.vert", "wind.frag" => "wind_slopes";
 }

@@ -19,9 +19,14 @@ fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 /// The kind and the rest of a `#pragma` line that declares a uniform.
 pub fn pragma(code: &str) -> Option<(&'static str, &str)> {
     let rest = directive(code, "pragma")?;
-    ["parameter", "color", "texture"]
+    ["parameter", "color", "colour", "texture"]
         .into_iter()
         .find_map(|kind| Some((kind, after_word(rest, kind)?)))
+}
+
+/// Whether `code` declares `name` as a uniform of the type `kind`.
+pub fn declares(code: &str, kind: &str, name: &str) -> bool {
+    code.split(';').any(|it| ["uniform", kind, name].iter().all(|word| has_word(it, word)))
 }
 
 pub fn has_word(code: &str, word: &str) -> bool {

@@ -279,3 +279,16 @@ fn a_value_whose_parameter_has_gone_is_noted_and_not_refused() {
     let misspelt = jelly.check(&settings("jelly", 48, &[("sprong", 0.1)])).unwrap();
     assert!(misspelt[0].to_string().contains("did you mean `spring`?"));
 }
+
+#[test]
+fn a_value_that_no_longer_suits_a_look_stops_only_that_look() {
+    let look =
+        "#pragma parameter bend \"Bend\" 0.05 0 0.1\nvec4 look(vec2 p) { return vec4(bend); }";
+    let catalog = oilwave::Catalog::new(&Shaders::built_in().with_file("looks/mine.glsl", look));
+    let mut saved = Settings::default();
+    saved
+        .looks
+        .insert("mine".to_owned(), [("bend".to_owned(), oilwave::Value::Number(0.49))].into());
+    assert_eq!(catalog.check(&saved).unwrap().len(), 1);
+    assert!(catalog.check(&Settings { look: "mine".to_owned(), ..saved }).is_err());
+}

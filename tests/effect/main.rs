@@ -4,6 +4,7 @@ mod editing;
 mod gpu;
 mod guest;
 mod hosts;
+mod light;
 mod model;
 mod physics;
 mod shortcuts;

@@ -144,7 +144,7 @@ fn absorbing_edges_leave_under_two_percent_of_the_slope_energy() {
                 &mut gpu.effect(Settings { edges, ..settings("classic", 180, &material) }),
                 size,
                 at,
-                240,
+                330,
             );
             let rises = |stride: usize| {
                 heights.values.windows(stride + 1).map(move |run| (run[stride] - run[0]).powi(2))

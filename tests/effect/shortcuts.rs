@@ -111,11 +111,16 @@ fn awkward_looks_are_within_a_level_of_running_them_everywhere() {
         ("scene_at(p) + 2000.0 * height_at(p)".to_owned(), ""),
         ("scene_at(p) + 300.0 * curvature_at(p) * height_at(p)".to_owned(), ""),
         ("scene_at(p) + (texture(surface, p.yx) - 32768.0 / 65535.0)".to_owned(), "by itself"),
+        ("scene_at(p) * cos(300.0 * height_at(p))".to_owned(), ""),
+        ("scene_at(p + once)".to_owned(), "global variable"),
         (format!("time > 2.0 ? vec4(0.5) : {bent}"), "reads `time`"),
     ];
     for (body, reason) in cases {
-        let shaders = Shaders::built_in()
-            .with_file("looks/odd.glsl", &format!("vec4 look(vec2 p) {{ return {body}; }}"));
+        let global = if body.contains("once") { "vec2 once = normal_at(vec2(0.3));" } else { "" };
+        let shaders = Shaders::built_in().with_file(
+            "looks/odd.glsl",
+            &format!("{global} vec4 look(vec2 p) {{ return {body}; }}"),
+        );
         let wanted =
             Settings { look: "odd".to_owned(), ..settings("classic", 100, &[("atten", 0.93)]) };
         for seed in [2, 3] {

@@ -273,3 +273,13 @@ fn ctrl_c_or_a_closed_pipe_leaves_no_file_and_no_child() {
         assert!(folder.read("out.mp4") == b"older" && names(&folder) == ["in.mp4", "out.mp4"]);
     }
 }
+
+#[test]
+fn the_wind_closes_in_a_loop() {
+    let folder = Folder::new();
+    let arguments = "render --look pond --set script=[] --set resolution.cells=64 --size 96x64 --duration 2 --fps 20 --loop -o -";
+    let bytes = succeed(&mut folder.oilwave(arguments));
+    let frames: Vec<_> = bytes.chunks(96 * 64 * 4).collect();
+    let change = |from: usize| mean_difference(frames[from], frames[(from + 1) % 40]);
+    assert!(change(20) > 0.5 && change(39) < 1.3 * change(20), "{} and {}", change(20), change(39));
+}

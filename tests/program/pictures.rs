@@ -300,3 +300,23 @@ fn a_cut_picture_is_refused_and_a_harmless_flaw_is_not() {
         refusal(&mut folder.oilwave(&format!("render {name} -o b.png")), 1);
     }
 }
+
+#[test]
+fn an_overlay_lies_above_the_water_and_is_not_bent() {
+    let folder = Folder::new();
+    folder.save("bed.png", &plain([120, 80], [0, 60, 120]));
+    let logo = |x: u32, y: u32| [255, (x * 37 % 256) as u8, 0, if y < 40 { 255 } else { 0 }];
+    image::RgbaImage::from_fn(120, 80, |x, y| logo(x, y).into())
+        .save(folder.path("logo.png"))
+        .unwrap();
+    let config = "look = 'pond'\nscript = [{drop = [0.5, 0.5]}]\n[[scenes]]\nsource = 'bed.png'\n";
+    let [bare, covered] = ["", "overlay = 'logo.png'"].map(|overlay| {
+        folder.write("c.toml", format!("{config}{overlay}"));
+        succeed(&mut folder.oilwave("render --config c.toml --duration 0.3 -o a.png"));
+        folder.picture("a.png")
+    });
+    for (x, y, pixel) in covered.enumerate_pixels() {
+        let expected = if y < 40 { &logo(x, y)[..3] } else { &bare[(x, y)].0[..] };
+        assert_eq!(pixel.0, expected, "at {x}, {y}");
+    }
+}

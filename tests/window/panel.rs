@@ -49,10 +49,13 @@ fn with_no_config_save_makes_one_and_says_where() {
     let mut desktop = Desktop::new();
     std::fs::remove_dir_all(desktop.folder.path("config")).unwrap();
     open_panel(&mut desktop);
-    desktop.xdotool("key 3");
+    desktop.xdotool("key 2");
     desktop.click(SAVE);
     desktop.expect_log("saved the settings to config/oilwave.toml");
-    assert_eq!(desktop.folder.read("config/oilwave.toml"), b"algorithm = \"water\"\n");
+    assert_eq!(
+        desktop.folder.read("config/oilwave.toml"),
+        b"algorithm = \"toy\"\nlook = \"pond\"\n"
+    );
 }
 
 #[test]

@@ -94,8 +94,8 @@ fn the_window_sleeps_when_calm_or_minimised_and_wakes_again() {
     desktop.expect("the hint shows", |pixels| {
         pixels[(5, 5)].0 == BLUE && *pixels != plain(SIZE, BLUE)
     });
-    desktop.expect_plain(BLUE);
     desktop.expect_sleep();
+    assert!(desktop.pixels() != plain(SIZE, BLUE), "the hint stays until the first touch");
     desktop.xdotool("mousemove --window WINDOW 100 100 mousedown 1");
     desktop.expect("the press shows", |pixels| ripples(pixels, [100, 100], BLUE));
     desktop.xdotool("mouseup 1");

@@ -47,6 +47,9 @@ pub struct Config {
     pub tuio: TuioConfig,
     pub scenes: Vec<SceneConfig>,
     pub script: Option<Vec<Cue>>,
+    /// Set by `render --loop`.
+    #[serde(skip)]
+    pub loop_seconds: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, SmartDefault)]
@@ -147,6 +150,7 @@ pub struct SceneConfig {
     pub algorithm: Option<String>,
     pub look: Option<String>,
     pub mask: Option<Location>,
+    pub overlay: Option<Location>,
     #[serde(default, deserialize_with = "channels")]
     pub channels: Vec<Option<Location>>,
     /// Its place in the list. The scenes of one folder share it.
@@ -171,6 +175,7 @@ impl SceneConfig {
         [&self.source]
             .into_iter()
             .chain(&self.mask)
+            .chain(&self.overlay)
             .chain(self.channels.iter().flatten())
             .filter_map(Location::path)
     }
@@ -208,6 +213,7 @@ impl Config {
             algorithm: self.algorithm.clone(),
             look: self.look.clone(),
             speed: self.speed,
+            wind_period: self.loop_seconds,
             edges: self.edges,
             resolution: Resolution { cells, max_cells },
             splash: self.input.splash,
@@ -235,10 +241,11 @@ impl Config {
     /// Every file that it names, with its key.
     pub(super) fn locations(&mut self) -> Vec<(Key, &mut Location)> {
         let mut all: Vec<_> = self.glsl.iter_mut().map(|it| (Key::new(&["glsl"]), it)).collect();
-        for (index, SceneConfig { source, mask, channels, .. }) in
+        for (index, SceneConfig { source, mask, overlay, channels, .. }) in
             self.scenes.iter_mut().enumerate()
         {
-            let named = [("source", Some(source)), ("mask", mask.as_mut())];
+            let named =
+                [("source", Some(source)), ("mask", mask.as_mut()), ("overlay", overlay.as_mut())];
             let named =
                 named.into_iter().chain(channels.iter_mut().map(|it| ("channels", it.as_mut())));
             let key = |name| Key::new(&["scenes"]).join(index).join(name);

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use oilwave::Heights;
 use oilwave::internal::ReadBack;
+use oilwave::{Heights, Settings};
 
 use super::encoder::Clip;
 use super::interrupt::{catch_interrupts, check_interrupt};
@@ -74,6 +74,7 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     let seconds = frames as f64 / fps;
     let overlap = if *loops { looping::overlap_frames(frames, fps) } else { 0 };
     if *loops {
+        job.project.config.loop_seconds = Some(seconds);
         job.project.config.speed = looping::whole_step_speed(job.project.config.speed, seconds);
     }
 
@@ -111,7 +112,9 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
 
 /// A video's own rate or, if ripples would stutter at that, a multiple of it.
 fn smooth_fps(own: f64, config: &Config) -> f64 {
-    let is_calm = config.script.as_ref().is_some_and(Vec::is_empty) && config.rain.rate == 0.0;
+    let is_calm = config.script.as_ref().is_some_and(Vec::is_empty)
+        && config.rain.rate == 0.0
+        && config.look == Settings::default().look;
     let is_slow = own < LEAST_SMOOTH_FPS && !is_calm;
     let multiple = if is_slow { (30.0 / own - 1e-6).ceil() } else { 1.0 };
     (own * multiple).clamp(*FPS.start(), *FPS.end())

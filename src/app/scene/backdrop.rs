@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use image::RgbaImage;
-use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size, Wrap};
-use oilwave::{Mask, Position, Shaders, Source};
+use oilwave::internal::{Format, Gl, Pass, Program, Rect, RenderTexture, Scope, Size, Wrap};
+use oilwave::{Mask, Position, Shaders, Source, Target};
 
 use super::fit::{fit_picture, placement};
 use super::live::{Live, LiveInputs, SceneTime};
 use super::load::{LoadedScene, Prepared};
+use super::overlay::Overlay;
 use super::textures::upload;
 use super::video::{Pace, Video};
 use crate::app::config_manager::{Config, Fit};
@@ -27,6 +28,7 @@ pub struct ScenePrograms {
     shaders: Shaders,
     fit: Program,
     fade: Program,
+    overlay: Program,
     /// The present scene compiled anew, if it is a shader.
     live: Option<Box<Live>>,
 }
@@ -44,6 +46,7 @@ impl ScenePrograms {
             shaders: shaders.clone(),
             fit: build("scene/fit.frag")?,
             fade: build("scene/fade.frag")?,
+            overlay: build("scene/overlay.frag")?,
             live,
         })
     }
@@ -67,6 +70,7 @@ struct Scene {
     background: [u8; 3],
     size: Option<Size>,
     mask: Option<Mask>,
+    overlay: Option<Overlay>,
     /// The scene at the size of the surface.
     fitted: Option<RenderTexture>,
     time: SceneTime,
@@ -74,7 +78,7 @@ struct Scene {
 
 impl Scene {
     fn new(gl: &Scope, programs: &ScenePrograms, loaded: LoadedScene) -> Result<Self> {
-        let LoadedScene { config, options, prepared, size, mask } = loaded;
+        let LoadedScene { config, options, prepared, size, mask, overlay } = loaded;
         let mut fitted = None;
         let kind = match prepared {
             Prepared::Picture(picture, pixels) => {
@@ -104,6 +108,7 @@ impl Scene {
             background: options.background,
             size,
             mask,
+            overlay: overlay.map(Overlay::new).transpose()?,
             fitted,
             time: SceneTime::default(),
         })
@@ -239,6 +244,22 @@ impl Backdrop {
             None => return Ok(None),
         };
         Ok(Some(mask.placed(placement.map(|value| value as f32))?))
+    }
+
+    /// Lays the scenes' overlays over the water on `target`.
+    pub fn draw_overlays(&mut self, gl: &Gl, target: &Target) -> Result<()> {
+        let share = self.fade.as_ref().map_or(1.0, |fade| (fade.passed / fade.seconds) as f32);
+        let leaving = self.fade.as_mut().map(|fade| (&mut fade.from, 1.0 - share));
+        for (Scene { overlay, fit, size, .. }, opacity) in
+            leaving.into_iter().chain([(&mut self.scene, share)])
+        {
+            let Some(overlay) = overlay else { continue };
+            let (gl, scene) =
+                (gl.enter(), placement(*fit, size.unwrap_or(target.size), target.size));
+            gl.bind_host_target(target);
+            overlay.draw(&gl, &self.programs.overlay, target.size, scene, opacity)?;
+        }
+        Ok(())
     }
 
     pub fn is_fading(&self) -> bool {

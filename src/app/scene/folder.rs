@@ -18,11 +18,10 @@ pub fn expand(scene: &SceneConfig) -> Result<Vec<SceneConfig>> {
     let Some(folder) = scene.source.path().filter(|path| path.is_dir()) else {
         return Ok(vec![scene.clone()]);
     };
-    let mask = scene.mask.as_ref().and_then(Location::path);
     let entries =
         std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| Some(path.as_path()) != mask && is_scene(path));
+    paths.retain(|path| !scene.paths().any(|own| own == path) && is_scene(path));
     ensure!(
         !paths.is_empty(),
         "the folder {} holds no pictures, videos or .glsl scenes",

@@ -48,6 +48,7 @@ pub struct LoadedScene {
     pub(super) prepared: Prepared,
     pub(super) size: Option<Size>,
     pub(super) mask: Option<Mask>,
+    pub(super) overlay: Option<RgbaImage>,
 }
 
 impl LoadedScene {
@@ -79,7 +80,8 @@ impl LoadedScene {
             }
         };
         let mask = config.mask.as_ref().map(read_mask).transpose()?;
-        Ok(Self { config: config.clone(), options: options.clone(), prepared, size, mask })
+        let overlay = config.overlay.as_ref().map(Content::read_still).transpose()?;
+        Ok(Self { config: config.clone(), options: options.clone(), prepared, size, mask, overlay })
     }
 
     /// The files that a GLSL scene includes.

@@ -8,6 +8,7 @@ mod folder;
 mod kind;
 mod live;
 mod load;
+mod overlay;
 mod picture;
 mod shadertoy;
 mod textures;

@@ -101,12 +101,18 @@ pub fn translate_names(code: &str) -> String {
             }
         }
     }
+    // The wrapper's own reads come before its last function, and stay as they are.
+    let scene_start = code.find("oilwave_write").unwrap_or(code.len());
     let is_among = |words: &str, text: &str| words.split(' ').any(|word| word == text);
     for tokens in directives.iter().chain([&tokens]) {
         for (index, &Token { text, start }) in tokens.iter().enumerate() {
-            let reads_channel = is_among("texture textureLod", text)
-                && word(tokens, index + 2).starts_with("iChannel");
-            if reads_channel
+            let reads_channel = start > scene_start
+                && is_among("texture textureLod", text)
+                && word(tokens, index + 1) == "("
+                && !globals.contains_key(text);
+            if text == "samplerCube" {
+                edits.insert(start, (text.len(), "sampler2D".to_owned()));
+            } else if reads_channel
                 || is_among(DESKTOP_WORDS, text)
                 || (is_among(ES_FUNCTIONS, text) && !globals.contains_key(text))
             {
@@ -122,7 +128,7 @@ pub fn zero_variables(code: &str) -> String {
     let (tokens, directives) = tokenize(code);
     let mut zeroer = Zeroer::default();
     for line in directives.iter().filter(|line| word(line, 1) == "define" && line.len() > 3) {
-        if line.len() == 4 && is_basic_type(line[3].text) {
+        if line.len() == 4 && zeroer.zero_of(line[3].text).is_some() {
             zeroer.aliases.insert(line[2].text);
         }
         zeroer.constants.insert(line[2].text, &line[3..]);
@@ -132,6 +138,18 @@ pub fn zero_variables(code: &str) -> String {
     for line in &directives {
         let inside = line.iter().position(|token| ["{", "for"].contains(&token.text));
         zeroer.scan(&line[inside.unwrap_or(line.len())..]);
+    }
+    // With `#define Main void mainImage(out vec4 color, …)`, the body follows the macro's name.
+    for line in
+        directives.iter().filter(|line| word(line, 1) == "define" && word(line, 3) == "void")
+    {
+        let bodies =
+            tokens.windows(2).filter(|pair| [pair[0].text, pair[1].text] == [line[2].text, "{"]);
+        for (body, at) in bodies.flat_map(|pair| (4..line.len()).map(|at| (pair[1], at))) {
+            if line[at].text == "out" {
+                zeroer.zero_parameter(line, at + 1, body);
+            }
+        }
     }
     apply(code, zeroer.edits)
 }
@@ -159,8 +177,8 @@ impl<'a> Zeroer<'a> {
         let mut index = 0;
         while index < tokens.len() {
             let before = |back: usize| word(tokens, index.wrapping_sub(back));
-            let starts_statement =
-                [";", "{", "}", ""].contains(&before(1)) || [before(2), before(1)] == ["for", "("];
+            let starts_statement = [";", "{", "}", ":", ")", ""].contains(&before(1))
+                || [before(2), before(1)] == ["for", "("];
             match tokens[index].text {
                 "struct" => {
                     let (name, end) = (word(tokens, index + 1), find(tokens, index + 3, &["}"]));
@@ -169,8 +187,10 @@ impl<'a> Zeroer<'a> {
                     let fields =
                         starts.flat_map(|at| self.declarators(tokens, tokens[at].text, at + 1));
                     let zeros: Option<Vec<_>> = fields.map(|field| field.zero).collect();
-                    self.structs
-                        .insert(name, zeros.map(|zeros| format!("{name}({})", zeros.join(","))));
+                    let zero = zeros.map(|zeros| format!("{name}({})", zeros.join(",")));
+                    // Under `#if` and `#else` it can have two forms, and a wrong guess would not compile.
+                    let is_agreed = self.structs.get(name).is_none_or(|other| *other == zero);
+                    self.structs.insert(name, zero.filter(|_| is_agreed));
                     self.zero_declaration(tokens, name, end + 1);
                     index = end;
                 }
@@ -178,7 +198,13 @@ impl<'a> Zeroer<'a> {
                     let value = &tokens[index + 3..find(tokens, index + 3, &[",", ";"])];
                     self.constants.insert(word(tokens, index + 1), value);
                 }
-                "out" if ["(", ","].contains(&before(1)) => self.zero_parameter(tokens, index + 1),
+                "out" if ["(", ","].contains(&before(1)) => {
+                    if let Some(body @ Token { text: "{", .. }) =
+                        tokens.get(find(tokens, index, &[")"]) + 1)
+                    {
+                        self.zero_parameter(tokens, index + 1, *body);
+                    }
+                }
                 kind if starts_statement && self.zero_of(kind).is_some() => {
                     self.zero_declaration(tokens, kind, index + 1)
                 }
@@ -196,13 +222,12 @@ impl<'a> Zeroer<'a> {
         }
     }
 
-    /// `index` is that of the parameter's type.
-    fn zero_parameter(&mut self, tokens: &[Token], index: usize) {
+    /// `index` is that of the parameter's type, and `body` the brace that opens its function.
+    fn zero_parameter(&mut self, tokens: &[Token], index: usize, body: Token) {
         let parameter = self.declarators(tokens, word(tokens, index), index + 1).into_iter().next();
-        let body = find(tokens, index, &[")"]) + 1;
-        if let (Some(Declarator { zero: Some(zero), .. }), "{") = (parameter, word(tokens, body)) {
+        if let Some(Declarator { zero: Some(zero), .. }) = parameter {
             let name = word(tokens, self.array_length(tokens, index + 1).1);
-            self.edits.entry(tokens[body].start + 1).or_default().1 += &format!("{name}={zero};");
+            self.edits.entry(body.start + 1).or_default().1 += &format!("{name}={zero};");
         }
     }
 
@@ -297,12 +322,21 @@ mod tests {
                 "#define V vec3\n#define L for (V p; ;)\nV q;",
                 "#define V vec3\n#define L for (V p=V(0); ;)\nV q=V(0);",
             ),
+            (
+                "#define f float\n#define g f\nS(a) g b; case 0: int c;",
+                "#define f float\n#define g f\nS(a) g b=g(0); case 0: int c=int(0);",
+            ),
+            (
+                "#define M void m(out vec4 Q)\nM{Q++;}",
+                "#define M void m(out vec4 Q)\nM{Q=vec4(0);Q++;}",
+            ),
         ];
         for (written, zeroed) in cases {
             assert_eq!(zero_variables(written), zeroed);
         }
         for same in [
             "uniform float a; out vec4 b; float f(float c, out int d);",
+            "struct S{int a;}; struct S{int a, b;}; S s;",
             "#define ARGS float a, float b\nfloat a[K];",
         ] {
             assert_eq!(zero_variables(same), same);

@@ -33,6 +33,8 @@ pub struct Session {
     pub problems: Problems,
     toggles: Toggles,
     notice: Option<Notice>,
+    /// Until then, a hint says what to do.
+    was_touched: bool,
     /// Those that have been told, and still hold.
     warnings: Vec<String>,
     rain_to_resume: f64,
@@ -62,6 +64,7 @@ impl Session {
             problems: Problems::default(),
             toggles: Toggles::default(),
             notice: None,
+            was_touched: false,
             warnings: Vec::new(),
             rain_to_resume: USUAL_RAIN,
             watcher: HotReload::new(wake)
@@ -73,7 +76,6 @@ impl Session {
         };
         session.show_first_scene()?;
         session.problems.set(Origin::Shaders, faults.shaders);
-        session.hint("Click and drag to make ripples.  F1 lists the keys.");
         session.enter_scene(true);
         Ok(session)
     }
@@ -115,6 +117,7 @@ impl Session {
 
     pub fn view(&mut self) -> View<'_> {
         let touches = self.water.effect.input().pointers().collect();
+        let shows_hint = !self.was_touched && self.config().window.hints;
         let Self { project, water, playlist, problems, toggles, notice, .. } = self;
         View {
             project,
@@ -123,6 +126,7 @@ impl Session {
             problems,
             toggles: *toggles,
             notice: notice.as_ref(),
+            shows_hint,
             touches,
         }
     }
@@ -314,7 +318,8 @@ impl Session {
     }
 
     pub fn window_event(&mut self, event: &WindowEvent, area: &WindowArea) {
-        self.is_stale |= self.water.inputs.window_event(event, area, self.water.effect.input());
+        let is_touched = self.water.inputs.window_event(event, area, self.water.effect.input());
+        self.note_touch(is_touched);
     }
 
     /// Takes in whatever has happened outside the window.
@@ -328,7 +333,13 @@ impl Session {
         if let Some((request, loaded)) = self.playlist.poll(self.project.config.slideshow, now) {
             self.show_scene(request, loaded);
         }
-        self.is_stale |= self.water.inputs.poll(self.water.effect.input());
+        let is_touched = self.water.inputs.poll(self.water.effect.input());
+        self.note_touch(is_touched);
+    }
+
+    fn note_touch(&mut self, is_touched: bool) {
+        self.is_stale |= is_touched;
+        self.was_touched |= is_touched;
     }
 
     /// When [`Self::poll`] next has something to do by itself.

@@ -32,6 +32,7 @@ pub struct View<'a> {
     pub problems: &'a Problems,
     pub toggles: Toggles,
     pub notice: Option<&'a Notice>,
+    pub shows_hint: bool,
     pub touches: Vec<Position>,
 }
 

@@ -94,7 +94,7 @@ impl Overlay {
         let notice = view.notice.filter(|notice| start < notice.fades_at + NOTICE_FADE);
         self.notice_fades_at = notice.map(|notice| notice.fades_at);
         (self.wants_repaint, self.panel_area) = (false, None);
-        let has_text = notice.is_some() || view.problems.iter().next().is_some();
+        let has_text = view.shows_hint || notice.is_some() || view.problems.iter().next().is_some();
         if !(shows_panel || shows_help || shows_touches || has_text || self.held_back.is_some()) {
             return actions;
         }
@@ -133,6 +133,8 @@ impl Overlay {
                     text,
                     1.0 - start.saturating_duration_since(*fades_at).div_duration_f32(NOTICE_FADE),
                 );
+            } else if view.shows_hint {
+                notices::notice(ui, "Click and drag to make ripples.  F1 lists the keys.", 1.0);
             }
         });
         egui.paint(window);

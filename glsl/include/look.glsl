@@ -1,0 +1,65 @@
+// What looks share, beyond the scene and the shape.
+
+#include "scene.glsl"
+
+uniform sampler2D water_mask; // `coast`, by another name
+uniform vec2 target_size;     // in pixels
+
+// 0 on land, and 1 in water.
+float water_at(vec2 position) {
+#ifdef HAS_MASK
+    return textureLod(water_mask, position, 0.0).z;
+#else
+    return 1.0;
+#endif
+}
+
+// `color` in the water, and the scene as it is on land.
+vec4 on_water(vec2 position, vec4 color) {
+#ifdef HAS_MASK
+    return mix(scene_at(position), color, water_at(position));
+#else
+    return color;
+#endif
+}
+
+// Where waves squeeze the picture, several of its pixels fall into one of the target's. For a
+// position that waves have moved, this gives the line that they lie on, as a change of position.
+// `wider` is a line to take in as well.
+vec2 squeeze_of(vec2 position, vec2 wider) {
+    vec2 dx = dFdx(position) * target_size, dy = dFdy(position) * target_size, more = wider * target_size;
+    // The long axis of the ellipse that these span. Rounding alone must give none.
+    vec2 squares = dx * dx + dy * dy + more * more;
+    float a = 0.5 * (squares.x - squares.y), b = dx.x * dx.y + dy.x * dy.y + more.x * more.y;
+    float r = sqrt(a * a + b * b), share = max(r - 0.1, 0.0) / max(r, 0.1);
+    vec2 axis = sqrt(max(r + vec2(a, -a), 0.0) * share);
+    return vec2(axis.x, b < 0.0 ? -axis.y : axis.y) / target_size;
+}
+
+// Like scene_at, for a position that waves have moved. It keeps thin lines whole.
+vec4 refracted_scene(vec2 position) {
+    vec2 apart = 0.25 * squeeze_of(position, vec2(0.0));
+    return 0.5 * (scene_at(position - apart) + scene_at(position + apart));
+}
+
+// Close to cos(2 pi turns), for far less.
+vec4 waves_of(vec4 turns) {
+    vec4 x = abs(fract(turns) - 0.5) - 0.25;
+    return x * (6.0 - 32.0 * x * x);
+}
+
+// The image of a lamp: 1 where `miss` is 0, and 0 where it is 1 or longer. An image that is thinner
+// than a pixel or two is widened and dimmed, so that it neither breaks into beads nor shimmers.
+float glint_of(vec2 miss) {
+    vec2 dx = dFdx(miss), dy = dFdy(miss);
+    float steep = dot(dx, dx) + dot(dy, dy), thin = 1.0 / (1.0 + 3.0 * steep);
+    vec2 along = vec2(dot(miss, dx), dot(miss, dy));
+    float spot = max(1.0 - dot(miss, miss) + 3.0 * thin * dot(along, along), 0.0);
+    return spot * spot * sqrt(thin);
+}
+
+// Adds `light` to `color` so that the sum nears `white` and never reaches it.
+vec3 lit(vec3 color, vec3 light, float white) {
+    vec3 room = 0.94 * max(white - color, 0.0);
+    return color + min(light, 0.0) + room * max(light, 0.0) * inversesqrt(room * room + light * light + 1e-12);
+}

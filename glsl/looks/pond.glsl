@@ -1,0 +1,108 @@
+// A sunlit pond: wind, caustics on the bed, the colour of depth, and the sky in the surface.
+// Light is linear in here. Squares and square roots stand in for sRGB's curve.
+
+#pragma parameter wind "Wind" 1.0 0.0 2.5 0.05
+#pragma parameter wind_direction "Wind direction" 110.0 0.0 360.0 1.0
+#pragma parameter wind_scale "Wind scale" 1.0 0.4 3.0 0.05
+#pragma parameter depth "Depth" 1.0 0.0 2.5 0.05
+#pragma color tint "Tint" #dff2fa
+#pragma parameter caustics "Caustics" 1.0 0.0 1.5 0.05
+#pragma parameter sky "Sky reflection" 1.0 0.0 3.0 0.05
+#pragma parameter glints "Glints" 1.0 0.0 3.0 0.05
+#pragma parameter sun "Sun direction" 325.0 0.0 360.0 1.0
+#pragma texture sky_picture ""
+
+#define FAINT_SLOPE 0.004
+#define SMOOTH_WAVES 1
+
+const vec3 SUN_COLOR = vec3(1.0, 0.95, 0.84);
+
+// How far a normal of 1 moves the bed at depth 1, as a length.
+const float REFRACTION = 0.045;
+// The share of the light on the bed that comes from the sun, and so makes caustics.
+const vec3 SUN_SHARE = vec3(0.62, 0.58, 0.52);
+// The light that the water itself scatters back, which shows the sunbeams over a black bed.
+const float HAZE = 0.006;
+
+// How much brighter the bed is under water that faces the sun.
+const float SHADING = 0.4;
+
+vec4 bed(vec2 position, vec2 normal, vec2 lean) {
+    vec2 seen = position + normal * (REFRACTION * depth * per_length);
+    vec4 color = refracted_scene(seen);
+    vec3 kept = tint * tint;
+    vec3 through = kept / (kept + depth * (1.0 - kept) + 1e-6);
+    color.rgb = (color.rgb * color.rgb + (HAZE * depth * color.a) * kept * kept) * through;
+color.rgb *= 1.0 + SHADING * lean.x * inversesqrt(lean.x * lean.x + 0.04);
+#ifndef CAUSTICS_IS_ZERO
+    color.rgb *= mix(vec3(1.0), caustics_at(mix(position, seen, 0.5)), SUN_SHARE * caustics);
+#endif
+    return color;
+}
+
+// The eye looks towards the sun, this far from straight down, as a sine and a cosine.
+const vec2 VIEW = vec2(0.74, 0.67);
+const vec3 ZENITH = vec3(0.04, 0.13, 0.34), HORIZON = vec3(0.5, 0.95, 1.6), CLOUD = vec3(2.0, 2.5, 3.0);
+const float CLOUD_LEAN = 0.15;
+
+// Schlick's form of Fresnel's rule. `lean` is the normal: x towards the sun, and y across.
+float mirrored_share(vec2 lean) {
+    float grazing = clamp(1.0 + VIEW.x * lean.x - VIEW.y * (1.0 - 0.5 * dot(lean, lean)), 0.0, 0.68);
+    float squared = grazing * grazing;
+    return 0.02 + 0.98 * squared * squared * grazing;
+}
+
+vec3 sky_in(vec2 position, vec2 normal, vec2 lean) {
+#ifdef SKY_PICTURE_IS_ZERO
+    // Blue, and paler towards a bank of cloud under the sun. Its edge makes the surface glossy.
+    float low = smoothstep(-0.1, 0.2, lean.x), edge = lean.x - CLOUD_LEAN - 1.5 * lean.y * lean.y;
+    float cloud = smoothstep(-1.0, 1.0, edge / (0.035 + 1.5 * fwidth(edge)));
+    return mix(mix(ZENITH, HORIZON, low * low), CLOUD, cloud);
+#else
+    // A photograph holds a sky far dimmer than it is.
+    vec3 photo = texture(sky_picture, position - 0.25 * normal * per_length).rgb;
+    return 9.0 * photo * photo;
+#endif
+}
+
+// The lean that mirrors the sun, and the sun's radius as a lean.
+const vec2 SUN_LEAN = vec2(0.135, 0.0);
+const float SUN_SIZE = 0.0075, SUN_BRIGHTNESS = 3.5;
+// Wavelets too fine for the grid break the sun's image into sparkles. They ride on the larger waves.
+const vec4 WAVELETS_X = vec4(23.0, -17.0, 7.0, 29.0), WAVELETS_Y = vec4(9.0, 21.0, -31.0, -19.0);
+const float WAVELET_SLOPE = 0.0009, WAVELET_CURVATURE = 4.0;
+
+float sunlight(vec2 position, vec2 lean) {
+    vec2 miss = lean - SUN_LEAN, place = position * extent + 0.12 * lean;
+    vec4 wavelets = WAVELET_SLOPE * waves_of(WAVELETS_X * place.x + WAVELETS_Y * place.y);
+    miss += vec2(dot(wavelets, WAVELETS_X), dot(wavelets, WAVELETS_Y));
+    // A sparkle under a pixel wide is widened and dimmed, so that it does not flicker.
+    vec2 dx = dFdx(lean), dy = dFdy(lean);
+    float pixel = WAVELET_CURVATURE * extent.y / target_size.y;
+    float size = SUN_SIZE * SUN_SIZE + dot(dx, dx) + dot(dy, dy) + pixel * pixel;
+    float spot = size / (size + dot(miss, miss));
+    return SUN_BRIGHTNESS * SUN_SIZE * spot * spot * spot * inversesqrt(size);
+}
+
+// Light up to this is shown as it is, and more of it rolls off towards white.
+const float KNEE = 0.5;
+
+vec3 rolled_off(vec3 light, float white) {
+    // What one channel cannot hold spills into the others, as it does in a camera.
+    light += 0.12 * max(max(light.r, max(light.g, light.b)) - white, 0.0);
+    vec3 below = min(light, KNEE * white);
+    return lit(below, light - below, white);
+}
+
+vec4 look(vec2 position) {
+    vec2 normal = normal_at(position);
+    vec2 lean = -vec2(dot(normal, to_sun), dot(normal, vec2(-to_sun.y, to_sun.x)));
+    vec4 color = bed(position, normal, lean);
+#ifndef SKY_IS_ZERO
+    color.rgb = mix(color.rgb, color.a * color.a * sky_in(position, normal, lean), min(sky * mirrored_share(lean), 1.0));
+#endif
+#ifndef GLINTS_IS_ZERO
+    color.rgb += SUN_COLOR * (color.a * color.a * glints * sunlight(position, lean));
+#endif
+    return on_water(position, vec4(sqrt(rolled_off(color.rgb, color.a * color.a)), color.a));
+}

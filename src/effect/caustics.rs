@@ -1,0 +1,151 @@
+//! Caustics: a mesh over the water carries the sunlight to where the surface sends it.
+//!
+//! Triangles cost more than pixels, so the mesh is fine only where there are ripples. The
+//! brightness is worked out for every cell, which is enough for faint ones.
+
+use super::programs::{Compiled, Inputs};
+use super::tiles::{TILE, Tiles};
+use crate::error::Error;
+use crate::gl::{Binding, Format, Mesh, RenderTexture, Scope};
+use crate::rect::{Rect, Size};
+use crate::shader::PassName;
+
+/// A tile that is steeper than the first of these gets the second mesh, and so on.
+pub const STEEP_SLOPES: [f32; 2] = [0.03, 0.12];
+/// The cells along a tile's side at which each mesh has corners.
+const MESHES: [&[u32]; 3] = [&[0, 4, 8], &[0, 2, 4, 6, 8], &[0, 1, 2, 3, 4, 5, 6, 7, 8]];
+/// What `caustics.glsl` stores for the light under flat water.
+pub const FLAT_LIGHT: f32 = 1.0 / 3.0;
+
+pub struct Caustics {
+    rays: RenderTexture,
+    focus: RenderTexture,
+    gathered: RenderTexture,
+    light: RenderTexture,
+    mesh: Mesh,
+    /// Which of the meshes each tile has.
+    levels: Vec<usize>,
+}
+
+impl Caustics {
+    /// For light that enters at `cells`, margin included, and lands on a bed of `pixels`.
+    pub fn new(gl: &Scope, cells: Size, pixels: Size) -> Result<Self, Error> {
+        Ok(Self {
+            rays: RenderTexture::new(gl, cells, Format::RG32F)?,
+            focus: RenderTexture::new(gl, cells, Format::RG16)?,
+            gathered: RenderTexture::new(gl, pixels, Format::R32F)?,
+            light: RenderTexture::new(gl, pixels, Format::RGBA8)?,
+            mesh: Mesh::new(gl)?,
+            levels: Vec::new(),
+        })
+    }
+
+    pub fn light(&self) -> Binding {
+        self.light.binding()
+    }
+
+    /// The tiles of `steep` start `offset` tiles further in than those of the light.
+    pub fn draw(
+        &mut self,
+        gl: &Scope,
+        look: &Compiled,
+        inputs: &Inputs,
+        steep: &[Tiles; 2],
+        offset: i32,
+    ) {
+        let cells = self.rays.size();
+        let [columns, rows] = Tiles::count(cells).map(|count| count as i32);
+        let level = |x: i32, y: i32| {
+            steep.iter().rposition(|it| it.nearest(x - offset, y - offset)).map_or(0, |it| it + 1)
+        };
+        let levels: Vec<_> =
+            (0..columns * rows).map(|index| level(index % columns, index / columns)).collect();
+        if levels != self.levels {
+            self.mesh.set_indices(gl, &triangles(&levels, cells));
+            self.levels = levels;
+        }
+        let own = [("rays", &self.rays), ("focus", &self.focus), ("gathered", &self.gathered)];
+        let textures =
+            [inputs.textures, &own.map(|(name, texture)| (name, Some(texture.binding())))].concat();
+        let inputs = Inputs { textures: &textures, ..*inputs };
+        let fill = |pass, target: &RenderTexture| {
+            // An edited pass may have no use for those before it.
+            if look.has(pass) {
+                target.bind_target(gl);
+                gl.fill(look.prepare(gl, pass, &inputs), [Rect::of(target.size())]);
+            }
+        };
+        fill(PassName::Rays, &self.rays);
+        fill(PassName::Focus, &self.focus);
+        self.gathered.clear(gl, [Rect::of(self.gathered.size())]);
+        if look.has(PassName::Mesh) {
+            self.mesh.add(gl, look.prepare(gl, PassName::Mesh, &inputs));
+        }
+        fill(PassName::Blur, &self.light);
+    }
+}
+
+/// The corners of every triangle, each as `row << 16 | column`.
+fn triangles(levels: &[usize], cells: Size) -> Vec<u32> {
+    let [columns, rows] = Tiles::count(cells);
+    let mut indices = Vec::new();
+    for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
+        let level = levels[(y * columns + x) as usize];
+        // Along a side that it shares with a coarser tile, it has that tile's corners, or light
+        // would leak between them.
+        let snap = |at: u32, x: u32, y: u32| {
+            let beside = levels[(y.min(rows - 1) * columns + x.min(columns - 1)) as usize];
+            *MESHES[beside.min(level)].iter().min_by_key(|it| it.abs_diff(at)).unwrap_or(&at)
+        };
+        let corner = |column: u32, row: u32| {
+            let across = if row % TILE == 0 {
+                snap(column, x, (y + row / TILE * 2).saturating_sub(1))
+            } else {
+                column
+            };
+            let down = if column % TILE == 0 {
+                snap(row, (x + column / TILE * 2).saturating_sub(1), y)
+            } else {
+                row
+            };
+            (y * TILE + down).min(cells[1] - 1) << 16 | (x * TILE + across).min(cells[0] - 1)
+        };
+        for (rows, columns) in MESHES[level]
+            .windows(2)
+            .flat_map(|rows| MESHES[level].windows(2).map(move |it| (rows, it)))
+        {
+            let [a, b, c, d] =
+                [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(i, j)| corner(columns[i], rows[j]));
+            indices.extend([a, b, c, c, b, d]);
+        }
+    }
+    indices
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn tiles_of_any_mesh_meet_without_a_gap() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let cells = [43, 38];
+        let levels: Vec<_> = (0..6 * 5).map(|_| random.usize(..3)).collect();
+        // Each inner edge is passed once in each direction.
+        let mut edges = BTreeMap::new();
+        for triangle in triangles(&levels, cells).chunks(3) {
+            for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(i, j)| (triangle[i], triangle[j])) {
+                *edges.entry((from.min(to), from.max(to))).or_insert(0) += from.cmp(&to) as i32;
+            }
+        }
+        let is_on_border =
+            |at: u32| [0, 42].contains(&(at & 0xffff)) || [0, 37].contains(&(at >> 16));
+        assert!(
+            edges
+                .iter()
+                .all(|(&(from, to), &sum)| sum == 0 || (is_on_border(from) && is_on_border(to)))
+        );
+    }
+}
