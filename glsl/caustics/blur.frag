@@ -8,15 +8,17 @@ in vec2 position;
 
 out vec4 stored;
 
-// How far apart the four reads are, in texels, and how much more red takes of one side than blue.
-const float BLUR = 0.8, SPLIT = 0.1;
+// How much more red takes of the sunward side than blue.
+const float SPLIT = 0.1;
+
+float light_at(vec2 texels_away) {
+    return textureLod(gathered, position + texels_away / vec2(textureSize(gathered, 0)), 0.0).r;
+}
 
 void main() {
-    vec2 along = BLUR * vec2(sin(radians(sun)), -cos(radians(sun))), texel = 1.0 / vec2(textureSize(gathered, 0));
-    vec2 across = vec2(-along.y, along.x) * texel;
-    float sunward = textureLod(gathered, position + along * texel, 0.0).r;
-    float away = textureLod(gathered, position - along * texel, 0.0).r;
-    float beside = textureLod(gathered, position + across, 0.0).r + textureLod(gathered, position - across, 0.0).r;
-    vec3 light = 0.25 * (sunward + away + beside) + SPLIT * (sunward - away) * vec3(1.0, 0.0, -1.0);
+    // Each read blends four texels. Together they make a round blur with no gaps.
+    vec4 reads = vec4(light_at(vec2(1.2, 0.4)), light_at(vec2(-0.4, 1.2)), light_at(vec2(-1.2, -0.4)), light_at(vec2(0.4, -1.2)));
+    float sunward = dot(reads.xy - reads.zw, vec2(sin(radians(sun - 18.0)), -cos(radians(sun - 18.0))));
+    vec3 light = dot(reads, vec4(0.19)) + 0.24 * light_at(vec2(0.0)) + SPLIT * sunward * vec3(1.0, 0.0, -1.0);
     stored = vec4(sqrt(max(light, 0.0)) / 3.0, 1.0);
 }

@@ -13,7 +13,7 @@ out vec2 moved;
 
 // At depth 1, as lengths: the bend for a normal of 1, and the slant away from the sun. Ripples
 // are drawn steeper than real ones, and at the wind's bend their rings of light would run together.
-const float WIND_BEND = 0.24, RIPPLE_BEND = 0.07, SLANT = 0.012;
+const float WIND_BEND = 0.24, RIPPLE_BEND = 0.045, SLANT = 0.012;
 
 void main() {
     vec2 cell = gl_FragCoord.xy - light_margin, inside = clamp(cell, vec2(0.5), cells - 0.5);

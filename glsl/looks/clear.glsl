@@ -22,15 +22,20 @@ const vec3 SKY_COLOR = vec3(0.72, 0.85, 1.0);
 // How much further blue is bent than green, and green than red.
 const float DISPERSION = 0.025;
 
-vec4 refraction(vec2 position, vec2 normal) {
+// From 0 in gentle waves, where only the cheap terms show, to 1 in steep ones.
+float steepness(vec2 normal, float curvature) {
+    return clamp((dot(normal, normal) + 5.0 * curvature * curvature - 0.0036) * 120.0, 0.0, 1.0);
+}
+
+vec4 refraction(vec2 position, vec2 normal, float steep) {
     vec2 offset = normal * (distortion * per_length);
-#ifdef LIGHT_IS_ZERO
+#if defined(LIGHT_IS_ZERO) || defined(GENTLE_WAVES)
     return scene_at(position + offset);
 #else
     // Three reads both keep thin lines whole and split the colours.
     vec2 seen = position + offset, colors = offset * (DISPERSION * split * light);
-    vec2 apart = squeeze_of(seen, 3.0 * colors) / 3.0, pixels = apart * target_size;
-    float hue = 0.5 * dot(colors * target_size, pixels) / (dot(pixels, pixels) + 0.01);
+    vec2 apart = squeeze_of(seen, 3.0 * colors) * (steep / 3.0), pixels = apart * target_size;
+    float hue = 0.5 * steep * dot(colors * target_size, pixels) / (dot(pixels, pixels) + 0.01);
     vec4 near = scene_at(seen - apart), far = scene_at(seen + apart), middle = scene_at(seen);
     return middle + (near + far - 2.0 * middle) / 3.0 + (far - near) * hue * vec4(-1.0, 0.0, 1.0, 0.0);
 #endif
@@ -82,23 +87,27 @@ const vec2 SUN_SIZE = vec2(0.2, 0.15);
 // The brightness of the sun's image, of a fainter light opposite it, and of the glow around it.
 const float SUN_GLINT = 1.2, BACK_GLINT = 0.35, SUN_GLOW = 0.3;
 
-float sunlight(vec2 normal, vec2 lean) {
-    vec2 miss = vec2(abs(dot(normal, to_sun)) - SUN_NORMAL, dot(normal, vec2(-to_sun.y, to_sun.x))) / SUN_SIZE;
+float sunlight(vec2 normal, vec2 lean, float steep) {
     float glow = max(lean.x, 0.0) * lean.x;
     glow *= glow;
-    // The two images must not meet over flat water, however wide they are drawn.
-    float steep = min(4.0 * lean.x * lean.x, 1.0);
-    return glint_of(miss) * steep * (lean.x > 0.0 ? SUN_GLINT : BACK_GLINT) + SUN_GLOW * glow * glow;
+    float sum = SUN_GLOW * glow * glow;
+#ifndef GENTLE_WAVES
+    vec2 miss = vec2(abs(dot(normal, to_sun)) - SUN_NORMAL, dot(normal, vec2(-to_sun.y, to_sun.x))) / SUN_SIZE;
+    // The two images must not meet over level water, however wide they are drawn.
+    sum += glint_of(miss) * steep * min(4.0 * lean.x * lean.x, 1.0) * (lean.x > 0.0 ? SUN_GLINT : BACK_GLINT);
+#endif
+    return sum;
 }
 
 // While a parameter is 0, NAME_IS_ZERO is defined, and its term is compiled out.
 vec4 look(vec2 position) {
     vec2 normal = normal_at(position);
-    vec4 scene = refraction(position, normal), color = scene;
+    float curvature = curvature_at(position), steep = steepness(normal, curvature);
+    vec4 scene = refraction(position, normal, steep), color = scene;
 #ifndef LIGHT_IS_ZERO
     vec2 lean = lean_of(normal);
 #ifndef CAUSTICS_IS_ZERO
-    color.rgb *= focus_gain(curvature_at(position));
+    color.rgb *= focus_gain(curvature);
 #endif
 #ifndef SHADING_IS_ZERO
     color.rgb *= slope_gain(lean);
@@ -107,7 +116,7 @@ vec4 look(vec2 position) {
     color.rgb = with_sky(color, lean);
 #endif
 #ifndef GLINTS_IS_ZERO
-    color.rgb += SUN_COLOR * (color.a * light * glints * sunlight(normal, lean));
+    color.rgb += SUN_COLOR * (color.a * light * glints * sunlight(normal, lean, steep));
 #endif
     // A pale picture has little room for more light, and the shadows must not outweigh that.
     vec3 change = color.rgb - scene.rgb;

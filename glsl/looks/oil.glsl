@@ -57,7 +57,7 @@ vec4 look(vec2 position) {
     vec3 mirrored = 0.02 + film * (interference(2.0 * FILM_INDEX * depth * inside) - 0.08);
 
     // The room that it mirrors is bright towards the lamp, and dark behind.
-    float room = smoothstep(-0.27, 0.26, lean.x + 0.11 * dot(place, to_sun));
+    float room = smoothstep(-0.27, 0.26, lean.x + 0.13 * dot(position - 0.5, to_sun));
     vec3 light = max(mirrored, 0.0) * (0.02 + 0.75 * room * room) + 0.012 * room * room;
     light += glints * 2.5 * glint_of((lean - LAMP_LEAN) / LAMP_SIZE) * (0.3 + max(mirrored, 0.0));
     vec3 color = lit(clarity * bed.rgb * bed.rgb, bed.a * bed.a * light, bed.a * bed.a);

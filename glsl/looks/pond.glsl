@@ -5,7 +5,7 @@
 #pragma parameter wind_direction "Wind direction" 110.0 0.0 360.0 1.0
 #pragma parameter wind_scale "Wind scale" 1.0 0.4 3.0 0.05
 #pragma parameter depth "Depth" 1.0 0.0 2.5 0.05
-#pragma color tint "Tint" #dff2fa
+#pragma color tint "Tint" #daf3f8
 #pragma parameter caustics "Caustics" 1.0 0.0 1.5 0.05
 #pragma parameter sky "Sky reflection" 1.0 0.0 3.0 0.05
 #pragma parameter glints "Glints" 1.0 0.0 3.0 0.05
@@ -29,7 +29,11 @@ const float SHADING = 0.4;
 
 vec4 bed(vec2 position, vec2 normal, vec2 lean) {
     vec2 seen = position + normal * (REFRACTION * depth * per_length);
+#ifdef GENTLE_WAVES
+    vec4 color = scene_at(seen);
+#else
     vec4 color = refracted_scene(seen);
+#endif
     vec3 kept = tint * tint;
     vec3 through = kept / (kept + depth * (1.0 - kept) + 1e-6);
     color.rgb = (color.rgb * color.rgb + (HAZE * depth * color.a) * kept * kept) * through;
@@ -42,8 +46,8 @@ color.rgb *= 1.0 + SHADING * lean.x * inversesqrt(lean.x * lean.x + 0.04);
 
 // The eye looks towards the sun, this far from straight down, as a sine and a cosine.
 const vec2 VIEW = vec2(0.74, 0.67);
-const vec3 ZENITH = vec3(0.04, 0.13, 0.34), HORIZON = vec3(0.5, 0.95, 1.6), CLOUD = vec3(2.0, 2.5, 3.0);
-const float CLOUD_LEAN = 0.15;
+const vec3 ZENITH = vec3(0.04, 0.13, 0.34), HORIZON = vec3(0.5, 0.95, 1.6), CLOUD = vec3(1.9, 2.6, 3.5);
+const float CLOUD_LEAN = 0.165;
 
 // Schlick's form of Fresnel's rule. `lean` is the normal: x towards the sun, and y across.
 float mirrored_share(vec2 lean) {
@@ -65,23 +69,20 @@ vec3 sky_in(vec2 position, vec2 normal, vec2 lean) {
 #endif
 }
 
-// The lean that mirrors the sun, and the sun's radius as a lean.
-const vec2 SUN_LEAN = vec2(0.135, 0.0);
-const float SUN_SIZE = 0.0075, SUN_BRIGHTNESS = 3.5;
-// Wavelets too fine for the grid break the sun's image into sparkles. They ride on the larger waves.
-const vec4 WAVELETS_X = vec4(23.0, -17.0, 7.0, 29.0), WAVELETS_Y = vec4(9.0, 21.0, -31.0, -19.0);
-const float WAVELET_SLOPE = 0.0009, WAVELET_CURVATURE = 4.0;
+// The lean that mirrors the sun, and how far off it sparkles still show.
+const vec2 SUN_LEAN = vec2(0.13, 0.0);
+const float GLITTER = 0.085, SUN_BRIGHTNESS = 18.0;
+// Wavelets too fine for the grid break the sun's image into sparkles, one where their crests meet.
+// They ride on the larger waves, so the sparkles come and go.
+const vec4 WAVELETS_X = vec4(53.0, -41.0, 13.0, 37.0), WAVELETS_Y = vec4(17.0, 29.0, -59.0, 44.0);
+const vec4 WAVELETS_RIDE = vec4(5.0, -7.0, 3.0, -4.0);
 
 float sunlight(vec2 position, vec2 lean) {
-    vec2 miss = lean - SUN_LEAN, place = position * extent + 0.12 * lean;
-    vec4 wavelets = WAVELET_SLOPE * waves_of(WAVELETS_X * place.x + WAVELETS_Y * place.y);
-    miss += vec2(dot(wavelets, WAVELETS_X), dot(wavelets, WAVELETS_Y));
-    // A sparkle under a pixel wide is widened and dimmed, so that it does not flicker.
-    vec2 dx = dFdx(lean), dy = dFdy(lean);
-    float pixel = WAVELET_CURVATURE * extent.y / target_size.y;
-    float size = SUN_SIZE * SUN_SIZE + dot(dx, dx) + dot(dy, dy) + pixel * pixel;
-    float spot = size / (size + dot(miss, miss));
-    return SUN_BRIGHTNESS * SUN_SIZE * spot * spot * spot * inversesqrt(size);
+    vec2 miss = (lean - SUN_LEAN) / GLITTER, place = position * extent;
+    float crests = dot(waves_of(WAVELETS_X * place.x + WAVELETS_Y * place.y + WAVELETS_RIDE * (lean.x + lean.y)), vec4(0.25));
+    // On a fine ring the sun's image is thinner than a pixel, and would flicker.
+    float thin = fwidth(miss.x), spot = max(crests - 0.47 - 0.5 * dot(miss, miss), 0.0);
+    return SUN_BRIGHTNESS * spot * spot / (1.0 + 6.0 * thin * thin);
 }
 
 // Light up to this is shown as it is, and more of it rolls off towards white.

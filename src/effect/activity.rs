@@ -19,6 +19,9 @@ const SHARE_OF_PEAK: f32 = 1e-4;
 const MOST_GAIN: f32 = 1e4;
 const MOST_HEIGHT: f32 = 1e12;
 
+/// Looks are told that no ripple is steeper than 0.06 where the survey finds none over this.
+const GENTLE_SLOPE: f32 = 0.04;
+
 /// What the survey says of a tile: its greatest height and its steepest slope.
 pub type Report = [f32; 2];
 
@@ -58,6 +61,8 @@ pub struct Activity {
     pub live: Region,
     /// What is shaded. Everywhere else the picture is that of flat water.
     pub visible: Region,
+    /// Where the ripples may not be gentle.
+    pub rough: Tiles,
     /// What is steeper than each of [`STEEP_SLOPES`], for a look with caustics.
     pub steep: [Tiles; 2],
     /// What has been pushed since the survey that is under way.
@@ -79,6 +84,7 @@ impl Activity {
             live,
             visible,
             retired,
+            rough: Tiles::new(grid),
             steep,
             pushed,
             last_peak: 0.0,
@@ -120,6 +126,7 @@ impl Activity {
         self.live.edit().fill(true);
         self.visible.edit().fill(true);
         self.pushed.fill(true);
+        self.rough.fill(true);
     }
 
     /// Takes over the waves of `old`, on another grid.
@@ -136,6 +143,7 @@ impl Activity {
             return self.wake_all();
         }
         self.pushed.add(cells);
+        self.rough.add(cells.widened([self.shortcuts.algorithm.reach * TILE; 2]));
         for (margin, region) in self.margins().into_iter().zip([&mut self.live, &mut self.visible])
         {
             region.is_stale |= region.tiles.add(cells.widened(margin.map(|tiles| tiles * TILE)));
@@ -174,6 +182,11 @@ impl Activity {
             );
             let shows = |report: &Report| report[0] > least && self.shortcuts.look.shows(*report);
             self.visible.edit().set_around(&self.pushed, reports.iter().map(shows), seen);
+            self.rough.set_around(
+                &self.pushed,
+                reports.iter().map(|report| report[1] > GENTLE_SLOPE),
+                stepped,
+            );
             self.retired.tiles.combine(&self.live.tiles, |was, is| was & !is);
         } else {
             // Such an algorithm rests only once it has been seen to keep flat water flat.

@@ -47,6 +47,13 @@ impl Mask {
         self.size
     }
 
+    /// A lattice that is finer than `grid` and within `limit`, and on it 0 for land and 255 for water.
+    pub(super) fn outline(&self, grid: Size, limit: u32) -> (Size, Vec<u8>) {
+        let lattice = grid.map(|cells| (cells * FINE as u32).min(limit));
+        let land = self.land(lattice.map(|points| points as i32));
+        (lattice, land.into_iter().map(|is_land| if is_land { 0 } else { u8::MAX }).collect())
+    }
+
     /// For each cell of `grid`: 0 on land, rising to 255 in open water.
     pub(super) fn shore(&self, grid: Size) -> Vec<u8> {
         let [columns, rows] = grid.map(|cells| cells as i32);

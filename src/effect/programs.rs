@@ -77,6 +77,8 @@ pub struct Compiled {
     passes: BTreeMap<PassName, Rc<Program>>,
     /// The text and the macros of the pass that includes the chosen file.
     main: (Pass, Vec<String>),
+    /// That pass with `GENTLE_WAVES`, if it has a cheaper form for them.
+    pub gentle: Option<Rc<Program>>,
     /// That pass inside its probe, the same for every variant. `None` if the two do not compile.
     pub probe: Option<Rc<Program>>,
     pub values: LookValues,
@@ -126,7 +128,10 @@ impl Compiled {
         let replaced = others.flat_map(|(_, pass)| pass.users_files()).next().map(PathBuf::from);
         let plain = defines(settings, Variant::default(), &values);
         let probe = texts[&main].probed(&format!("probe/{}.glsl", entry.group.name()));
+        let gentle =
+            cache.get(gl, &texts[&main], &[&macros[..], &["GENTLE_WAVES".to_owned()]].concat())?;
         Ok(Self {
+            gentle: Some(gentle).filter(|gentle| !Rc::ptr_eq(gentle, &passes[&main])),
             passes,
             probe: probe.and_then(|probe| cache.get(gl, &probe, &plain).ok()),
             main: (texts[&main].clone(), macros),
@@ -199,8 +204,12 @@ impl Programs {
             compile(Group::Algorithm, &settings.algorithm)?,
             compile(Group::Look, &settings.look)?,
         );
-        for Compiled { passes, probe, values, .. } in [&algorithm, &look] {
-            passes.values().chain(probe).for_each(|program| program.set_parameters(gl, values));
+        for Compiled { passes, gentle, probe, values, .. } in [&algorithm, &look] {
+            passes
+                .values()
+                .chain(gentle)
+                .chain(probe)
+                .for_each(|program| program.set_parameters(gl, values));
         }
         Ok(Self { algorithm, look, variant })
     }

@@ -21,7 +21,7 @@ pub struct Water {
     pub field: CustomRenderTexture,
     pub activity: Activity,
     /// `shore` over the field, and `coast` over the surface.
-    land: Option<[Texture; 2]>,
+    land: Option<[Texture; 3]>,
     survey: Survey,
     quads: Instances,
     steps_since_survey: u32,
@@ -62,13 +62,13 @@ impl Water {
 
     /// The textures that it gives to any pass.
     pub fn textures(&self) -> [(&'static str, Option<Binding>); 4] {
-        let [shore, coast] =
-            [0, 1].map(|index| self.land.as_ref().map(|land| land[index].binding()));
+        let [shore, coast, outline] =
+            [0, 1, 2].map(|index| self.land.as_ref().map(|land| land[index].binding()));
         [
             ("field", Some(self.field.current.binding())),
             ("shore", shore),
             ("coast", coast),
-            ("water_mask", coast),
+            ("water_mask", outline),
         ]
     }
 
@@ -124,7 +124,7 @@ impl Water {
     }
 }
 
-fn land(gl: &Scope, grid: Grid, mask: &Mask) -> Result<[Texture; 2], Error> {
+fn land(gl: &Scope, grid: Grid, mask: &Mask) -> Result<[Texture; 3], Error> {
     let (shore, [width, height]) = (mask.shore(grid.cells), grid.cells);
     // The margin is as the nearest cell of the surface is.
     let nearest = |at: u32, cells: u32| at.saturating_sub(grid.margin).min(cells - 1);
@@ -132,6 +132,7 @@ fn land(gl: &Scope, grid: Grid, mask: &Mask) -> Result<[Texture; 2], Error> {
     let padded: Vec<_> = places
         .map(|(x, y)| shore[(nearest(y, height) * width + nearest(x, width)) as usize])
         .collect();
+    let (lattice, outline) = mask.outline(grid.cells, gl.texture_limit());
     Ok([
         Texture::new(gl, grid.field(), Format::R8, Some(&padded))?,
         Texture::new(
@@ -140,5 +141,6 @@ fn land(gl: &Scope, grid: Grid, mask: &Mask) -> Result<[Texture; 2], Error> {
             Format::RGBA16,
             Some(bytemuck::cast_slice(&coast(&shore, grid.cells))),
         )?,
+        Texture::new(gl, lattice, Format::FILTERED_R8, Some(&outline))?,
     ])
 }

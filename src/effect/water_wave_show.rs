@@ -3,6 +3,7 @@
 use super::calm_picture::{Calm, CalmPicture};
 use super::programs::{Inputs, Programs};
 use super::shape::{Layout, Shape};
+use super::tiles::Tiles;
 use super::water::Water;
 use super::wind::Wind;
 use crate::clock::Clock;
@@ -115,13 +116,22 @@ impl WaterWaveShow {
                 );
             }
         }
-        gl.fill(
-            look.prepare(
-                gl,
-                if shows_heights { PassName::Heights } else { PassName::Show },
-                &inputs,
-            ),
-            areas,
-        );
+        let activity = &water.activity;
+        let gentle = look.gentle.as_ref().filter(|_| !shows_heights);
+        if let Some(gentle) = gentle {
+            let is_whole = areas == [target.area()];
+            let mut part = |is_rough: bool| {
+                let mut tiles = Tiles::new(grid.field());
+                tiles.combine(activity.visible.tiles(), |_, is_visible| is_visible || is_whole);
+                tiles.combine(&activity.rough, |is_drawn, rough| is_drawn && rough == is_rough);
+                tiles.cover(true, &mut self.scratch);
+                self.scratch.iter().filter_map(on_target).collect::<Vec<_>>()
+            };
+            look.feed(gl, gentle, &inputs);
+            gl.fill(gentle, part(false));
+            areas = part(true);
+        }
+        let pass = if shows_heights { PassName::Heights } else { PassName::Show };
+        gl.fill(look.prepare(gl, pass, &inputs), areas);
     }
 }

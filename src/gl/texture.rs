@@ -21,7 +21,8 @@ pub struct Format {
 }
 
 impl Format {
-    pub const R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1).unfiltered();
+    pub const FILTERED_R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1);
+    pub const R8: Self = Self::FILTERED_R8.unfiltered();
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
     pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8).unfiltered();
     pub const R32F: Self = Self::new(glow::R32F, glow::RED, glow::FLOAT, 4);

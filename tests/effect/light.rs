@@ -66,7 +66,7 @@ fn caustics_agree_with_a_trace_of_the_same_surface() {
                     [index % larger[0], index / larger[0]][i] as f32 + 0.5 - added[i] as f32;
                 entry
                     + SIDE as f32
-                        * (0.24 * of_wind[i] + 0.07 * (all[i] - of_wind[i]) + 0.012 * from_sun[i])
+                        * (0.24 * of_wind[i] + 0.045 * (all[i] - of_wind[i]) + 0.012 * from_sun[i])
             });
             // The sun is a disc, here a little under a cell in radius.
             for way in [

@@ -33,11 +33,12 @@ fn compare(
         if seed.is_multiple_of(2) { scene.source() } else { scene.source().with_revision(1) };
     let mask =
         Mask::new([9, 7], [(); 63].map(|()| if random.u8(..8) == 0 { 0 } else { 255 })).unwrap();
+    let has_mask = seed / 6 % 2 == 1;
     let mut effects = [shaders.clone(), everywhere(shaders)].map(|shaders| {
         let mut effect =
             unsafe { Effect::with_shaders(gpu.context.glow().clone(), &shaders, wanted.clone()) }
                 .unwrap();
-        effect.set_mask((seed / 6 % 2 == 1).then(|| mask.clone())).unwrap();
+        effect.set_mask(has_mask.then(|| mask.clone())).unwrap();
         effect
     });
     let (mut worst, target) = (0.0_f32, gpu.plain(size, glow::RGBA32F, [0.3; 4]));
@@ -59,7 +60,12 @@ fn compare(
                 .map(|pixel| pixel.map(|it| it.clamp(0.0, 1.0)))
                 .collect::<Vec<_>>()
         });
-        worst = worst.max(levels_apart(&quick, &full));
+        // A look that reaches the middle of an island jumps to its other shore, so there the least
+        // rounding shows.
+        let spared = if has_mask { quick.len() / 2000 } else { 0 };
+        let mut levels: Vec<_> =
+            quick.iter().zip(full).map(|(a, b)| levels_apart(&[*a], &[b])).collect();
+        worst = worst.max(*levels.select_nth_unstable_by(spared, |a, b| b.total_cmp(a)).1);
     }
     assert_eq!(effects[1].runs_everywhere().len(), 2);
     (worst, effects[0].runs_everywhere().concat())
