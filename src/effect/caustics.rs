@@ -11,7 +11,7 @@ use crate::rect::{Rect, Size};
 use crate::shader::PassName;
 
 /// A tile that is steeper than the first of these gets the second mesh, and so on.
-pub const STEEP_SLOPES: [f32; 2] = [0.03, 0.08];
+pub const STEEP_SLOPES: [f32; 2] = [0.035, 0.11];
 /// The cells along a tile's side at which each mesh has corners.
 const MESHES: [&[u32]; 3] = [&[0, 4, 8], &[0, 2, 4, 6, 8], &[0, 1, 2, 3, 4, 5, 6, 7, 8]];
 /// What `caustics.glsl` stores for the light under flat water.

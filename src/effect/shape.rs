@@ -59,7 +59,7 @@ impl Layout {
             (true, _) => Format::SIGNED_RGBA32F,
         };
         // With fewer texels than this, lines of light break into beads.
-        let fewest = |cells: u32| (cells * 3 / 2).min(gl.texture_limit());
+        let fewest = |cells: u32| (cells * 4 / 3).min(gl.texture_limit());
         let light = [0, 1].map(|i| {
             (target[i] * 3 / 8).min(grid.cells[i] * most.min(2)).max(fewest(grid.cells[i]))
         });
