@@ -98,12 +98,12 @@ fn triangles(levels: &[usize], cells: Size) -> Vec<u32> {
             *MESHES[beside.min(level)].iter().min_by_key(|it| it.abs_diff(at)).unwrap_or(&at)
         };
         let corner = |column: u32, row: u32| {
-            let across = if row % TILE == 0 {
+            let across = if row.is_multiple_of(TILE) {
                 snap(column, x, (y + row / TILE * 2).saturating_sub(1))
             } else {
                 column
             };
-            let down = if column % TILE == 0 {
+            let down = if column.is_multiple_of(TILE) {
                 snap(row, (x + column / TILE * 2).saturating_sub(1), y)
             } else {
                 row
