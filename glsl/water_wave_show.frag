@@ -12,6 +12,11 @@ flat in vec2 per_length; // 1 / extent: turns a length into a change of position
 flat in vec2 to_sun;     // the direction of the sun, from a parameter named `sun`
 in vec2 position;        // (0, 0) top left, (1, 1) bottom right
 
+// `way` with x towards the sun, and y across it.
+vec2 by_sun(vec2 way) {
+    return vec2(dot(way, to_sun), dot(way, vec2(-to_sun.y, to_sun.x)));
+}
+
 // Defines `vec4 look(vec2 position)`, which gives an sRGB-encoded colour.
 #include "look"
 

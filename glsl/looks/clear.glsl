@@ -47,8 +47,7 @@ const float HALF_LIT = 0.03;
 // How the water leans: x towards the sun and y across it, each from -1 to 1. The eye makes much of
 // faint ripples and little more of steep ones.
 vec2 lean_of(vec2 normal) {
-    vec2 lean = -normal * inversesqrt(mix(dot(normal, normal), 1.0, HALF_LIT));
-    return vec2(dot(lean, to_sun), dot(lean, vec2(-to_sun.y, to_sun.x)));
+    return by_sun(-normal * inversesqrt(mix(dot(normal, normal), 1.0, HALF_LIT)));
 }
 
 // The squared curvature at which a lens is about half as strong as it gets.
@@ -92,7 +91,7 @@ float sunlight(vec2 normal, vec2 lean, float steep) {
     glow *= glow;
     float sum = SUN_GLOW * glow * glow;
 #ifndef GENTLE_WAVES
-    vec2 miss = vec2(abs(dot(normal, to_sun)) - SUN_NORMAL, dot(normal, vec2(-to_sun.y, to_sun.x))) / SUN_SIZE;
+    vec2 turned = by_sun(normal), miss = vec2(abs(turned.x) - SUN_NORMAL, turned.y) / SUN_SIZE;
     // The two images must not meet over level water, however wide they are drawn.
     sum += glint_of(miss) * steep * min(4.0 * lean.x * lean.x, 1.0) * (lean.x > 0.0 ? SUN_GLINT : BACK_GLINT);
 #endif

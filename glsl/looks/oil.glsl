@@ -47,7 +47,7 @@ const vec2 LAMP_LEAN = vec2(0.3, 0.0), LAMP_SIZE = vec2(0.11, 0.24);
 
 vec4 look(vec2 position) {
     vec2 normal = normal_at(position), place = (position - 0.5) * extent;
-    vec2 lean = -vec2(dot(normal, to_sun), dot(normal, vec2(-to_sun.y, to_sun.x)));
+    vec2 lean = -by_sun(normal);
     vec4 bed = scene_at(position + 0.02 * normal * per_length);
 
     float pattern = marbling((place + PUSH * normal) / (0.8 * swirl));

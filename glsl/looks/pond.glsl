@@ -37,7 +37,7 @@ vec4 bed(vec2 position, vec2 normal, vec2 lean) {
     vec3 kept = tint * tint;
     vec3 through = kept / (kept + depth * (1.0 - kept) + 1e-6);
     color.rgb = (color.rgb * color.rgb + (HAZE * depth * color.a) * kept * kept) * through;
-color.rgb *= 1.0 + SHADING * lean.x * inversesqrt(lean.x * lean.x + 0.04);
+    color.rgb *= 1.0 + SHADING * lean.x * inversesqrt(lean.x * lean.x + 0.04);
 #ifndef CAUSTICS_IS_ZERO
     color.rgb *= mix(vec3(1.0), caustics_at(mix(position, seen, 0.5)), SUN_SHARE * caustics);
 #endif
@@ -97,7 +97,7 @@ vec3 rolled_off(vec3 light, float white) {
 
 vec4 look(vec2 position) {
     vec2 normal = normal_at(position);
-    vec2 lean = -vec2(dot(normal, to_sun), dot(normal, vec2(-to_sun.y, to_sun.x)));
+    vec2 lean = -by_sun(normal);
     vec4 color = bed(position, normal, lean);
 #ifndef SKY_IS_ZERO
     color.rgb = mix(color.rgb, color.a * color.a * sky_in(position, normal, lean), min(sky * mirrored_share(lean), 1.0));
