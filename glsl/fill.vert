@@ -1,5 +1,7 @@
 #version 330 core
-// One triangle that covers a texture.
+// Covers a texture, or parts of it.
+
+#include "include/area.glsl"
 
 uniform vec2 cells; // the size of the grid
 
@@ -7,7 +9,6 @@ out vec2 position;       // the texture's own coordinates
 flat out vec2 cell_size; // one cell, in those
 
 void main() {
-    position = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-    gl_Position = vec4(position * 2.0 - 1.0, 0.0, 1.0);
+    position = place_corner();
     cell_size = 1.0 / max(cells, 1.0);
 }

@@ -1,5 +1,8 @@
 #version 330 core
-// One triangle that covers the target, and what is the same for all of its pixels.
+// Covers the target, or parts of it, and works out what is the same for all of its pixels.
+
+#include "include/area.glsl"
+#include "include/sun.glsl"
 
 uniform vec2 extent; // the surface's width and height as lengths
 uniform float sun;   // degrees clockwise from the top
@@ -9,8 +12,8 @@ flat out vec2 per_length;
 flat out vec2 to_sun;
 
 void main() {
-    position = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-    gl_Position = vec4(position.x * 2.0 - 1.0, 1.0 - position.y * 2.0, 0.0, 1.0);
+    position = place_corner();
+    position.y = 1.0 - position.y;
     per_length = 1.0 / extent;
-    to_sun = vec2(sin(radians(sun)), -cos(radians(sun)));
+    to_sun = sun_direction(sun);
 }

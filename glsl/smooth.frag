@@ -1,6 +1,6 @@
 #version 330 core
-// The surface through a cubic B-spline, for looks with SMOOTH_WAVES. It has no creases, and it
-// weakens the waves that are too short for the grid, which would show as beads and squares.
+// The surface through a B-spline, for looks with SMOOTH_WAVES. It has no creases, and it weakens
+// the waves that are too short for the grid, which would show as beads and squares.
 
 #include "include/shape.glsl"
 
@@ -12,16 +12,19 @@ flat in vec2 cell_size;
 
 out vec4 packed_shape;
 
+vec4 cell(float x, float y) {
+    return textureLod(surface, position + vec2(x, y) * cell_size, 0.0);
+}
+
 void main() {
-    vec2 cell = position * cells - 0.5, t = fract(cell), u = 1.0 - t;
-    // The weights of four cells along each axis. Filtering blends each pair in one read.
-    vec2 first = u * u * u / 6.0, second = 2.0 / 3.0 - t * t * (1.0 - 0.5 * t), fourth = t * t * t / 6.0;
-    vec2 before = first + second, after = 1.0 - before;
-    vec2 low = (cell - t - 0.5 + second / before) * cell_size, high = (cell - t + 1.5 + fourth / after) * cell_size;
-    packed_shape = mix(
-        mix(textureLod(surface, low, 0.0), textureLod(surface, vec2(high.x, low.y), 0.0), after.x),
-        mix(textureLod(surface, vec2(low.x, high.y), 0.0), textureLod(surface, high, 0.0), after.x),
-        after.y);
+    // The weights of a quadratic spline along each axis, widened to about those of a cubic one.
+    vec2 t = fract(position * cells) - 0.5, wider = 0.042 - 0.672 * t * t * t * t;
+    vec2 before = 0.5 * (0.5 - t) * (0.5 - t) + wider, after = before + t;
+    vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x);
+    packed_shape = mat3x4(
+        mat3x4(cell(-1.0, -1.0), cell(0.0, -1.0), cell(1.0, -1.0)) * across,
+        mat3x4(cell(-1.0, 0.0), cell(0.0, 0.0), cell(1.0, 0.0)) * across,
+        mat3x4(cell(-1.0, 1.0), cell(0.0, 1.0), cell(1.0, 1.0)) * across) * vec3(before.y, 1.0 - before.y - after.y, after.y);
 #ifdef HAS_MASK
     // Nothing may spread onto land.
     packed_shape = mix(vec4(SHAPE_ZERO), packed_shape, min(4.0 * texelFetch(coast, ivec2(position * cells), 0).z, 1.0));

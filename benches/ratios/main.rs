@@ -1,5 +1,5 @@
-//! oilwave against the plain pipeline and a filtered copy: one process, one driver, and frame by
-//! frame in turn. Every frame fills the whole target and waits for the GPU.
+//! oilwave against the plain pipeline and a filtered copy: one process, one driver, and second by
+//! second in turn. Every frame fills the whole target and waits for the GPU.
 //!
 //! `cargo bench -- WORD` runs the rows whose name holds WORD.
 
@@ -93,13 +93,14 @@ fn measure(
     for frames in [WARM_UP, FRAMES] {
         totals = [0.0; 3];
         effect.calm();
-        for frame in 0..frames {
-            let pushes = work.pushes(frame, &mut random);
-            for (turn, total) in totals.iter_mut().enumerate() {
+        let pushes: Vec<_> = (0..frames).map(|frame| work.pushes(frame, &mut random)).collect();
+        // Frame by frame, each would pay for the memory that the driver frees after the other.
+        for second in pushes.chunks(60) {
+            for (turn, pushes) in (0..3).flat_map(|turn| second.iter().map(move |it| (turn, it))) {
                 let start = Instant::now();
                 match turn {
                     0 => {
-                        for (id, &at) in (0..).zip(&pushes) {
+                        for (id, &at) in (0..).zip(pushes) {
                             if work == Work::FivePointers {
                                 effect.input().pointer(id, at)
                             } else {
@@ -112,11 +113,11 @@ fn measure(
                             1.0 / 60.0,
                         )?;
                     }
-                    1 => plain.frame(scene, target, &pushes),
+                    1 => plain.frame(scene, target, pushes),
                     _ => plain.copy(scene, target),
                 }
                 unsafe { gl.finish() };
-                *total += start.elapsed().as_secs_f64() * 1000.0;
+                totals[turn] += start.elapsed().as_secs_f64() * 1000.0;
             }
         }
         (0..5).for_each(|id| effect.input().lift(id));

@@ -110,9 +110,9 @@ impl<'a> Plain<'a> {
     /// Adds the usual caustics: a mesh of one quad a cell, into a target of half of `size`.
     pub fn add_caustics(&mut self, size: [u32; 2]) {
         let (gl, [columns, rows]) = (self.gl, self.field[0].size);
-        let quads = (0..rows).flat_map(|y| (0..columns).map(move |x| y << 16 | x));
+        let quads = (0..rows).flat_map(|y| (0..columns).map(move |x| y * (columns + 1) + x));
         let indices: Vec<_> = quads
-            .flat_map(|at| [0, 1, 1 << 16, 1 << 16, 1, 1 << 16 | 1].map(|it| at + it))
+            .flat_map(|at| [0, 1, columns + 1, columns + 1, 1, columns + 2].map(|it| at + it))
             .collect();
         unsafe {
             gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, gl.create_buffer().ok());

@@ -10,7 +10,8 @@ void main() {
     uv = corner - 1.0;
     gl_Position = vec4((quad.xy + uv * quad.zw) * 2.0 - 1.0, 0.0, 1.0);
 #elif defined(MESH)
-    uv = vec2(gl_VertexID & 0xffff, gl_VertexID >> 16) * cell;
+    float columns = round(1.0 / cell.x) + 1.0, row = floor((float(gl_VertexID) + 0.5) / columns);
+    uv = vec2(float(gl_VertexID) - row * columns, row) * cell;
     vec2 x = vec2(cell.x, 0.0), y = vec2(0.0, cell.y);
     vec2 slope = vec2(texture(heights, uv + x).r - texture(heights, uv - x).r, texture(heights, uv + y).r - texture(heights, uv - y).r);
     gl_Position = vec4((uv + 0.07 * slope * cell / cell.y) * 2.0 - 1.0, 0.0, 1.0);

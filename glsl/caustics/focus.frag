@@ -1,25 +1,46 @@
 #version 330 core
-// The brightness of the light that passes between four cells: its area before, over its area after.
+// The light that enters at one cell. Its brightness is its area before, over its area after.
+//
+// A ripple's line of light is thinner than a texel, and point samples of it would be beads. So the
+// ripples' share is carried as a flow, the light that they move aside, and the blur pass adds up
+// what flows into each texel. That is exact however thin the line is. The brightness keeps the rest.
 
 uniform sampler2D rays;
 
-out vec2 light; // x: the brightness; y: how deep in a fold it lies, from 0 to 1
+in vec2 position;
+flat in vec2 texel;
 
-// The brightest that the texture can hold.
-const float RANGE = 16.0;
+out vec4 light; // the brightness if the light lands face up, and if turned over; the flow
+
 // The width in cells over which the edge of a caustic is spread.
 const float SOFTNESS = 0.8;
+// Where the wind squeezes the area to less than the root of this, the flow fades out.
+const float LEAST_SQUARED = 0.25;
 
-vec2 ray(int x, int y) {
-    return texelFetch(rays, min(ivec2(gl_FragCoord.xy) + ivec2(x, y), textureSize(rays, 0) - 1), 0).xy;
+vec4 ray(int x, int y) {
+    return textureLod(rays, position + vec2(x, y) * texel, 0.0);
+}
+
+float crossed(vec2 a, vec2 b) {
+    return a.x * b.y - a.y * b.x;
 }
 
 void main() {
-    vec2 falling = vec2(1.0, 1.0) + ray(1, 1) - ray(0, 0), rising = vec2(1.0, -1.0) + ray(1, 0) - ray(0, 1);
-    float area = 0.5 * (rising.x * falling.y - rising.y * falling.x);
+    vec4 dx = 0.5 * (ray(1, 0) - ray(-1, 0)) + vec4(1.0, 0.0, 0.0, 0.0);
+    vec4 dy = 0.5 * (ray(0, 1) - ray(0, -1)) + vec4(0.0, 1.0, 0.0, 0.0);
+    vec2 moved = ray(0, 0).zw;
+    float area = crossed(dx.xy, dy.xy), under_wind = crossed(dx.xy - dx.zw, dy.xy - dy.zw);
+
+    // What the ripples move is the light that the wind has gathered.
+    float base = (1.0 + LEAST_SQUARED) * under_wind / (under_wind * under_wind + LEAST_SQUARED);
+    float outflow = crossed(base * dx.zw + dFdx(base) * moved, dy.xy) + crossed(dx.xy, base * dy.zw + dFdy(base) * moved);
+
     // Where the light folds over, 1 / |area| has no bound. This curve has one, and the same total.
-    float change = length(vec2(dFdx(area), dFdy(area))), soft = SOFTNESS * change + 0.006;
+    float change = length(vec2(dFdx(area), dFdy(area))), soft = (SOFTNESS + 0.3 * change) * change + 0.006;
     float root = inversesqrt(area * area + soft);
-    light.x = root * (1.0 + 0.82 * soft * root * root) / RANGE;
-    light.y = smoothstep(0.0, 0.18 + 0.9 * change, -area);
+    float rest = (1.0 + outflow - base * area) * root * (1.0 + 0.82 * soft * root * root);
+    // A fold has three layers, and would start with a step. At its edge the layer that is turned
+    // over takes light away instead, so the sum has none.
+    float turned = mix(-1.0, 1.45, smoothstep(0.0, 0.18 + 0.9 * change, -area));
+    light = vec4(base + rest, turned * rest - base, base * moved);
 }

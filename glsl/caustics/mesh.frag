@@ -1,17 +1,15 @@
 #version 330 core
-// Adds the light of one triangle to the bed.
+// Adds the light of one triangle to the bed: its brightness, and its flow.
 
 uniform sampler2D focus;
 
-in vec2 entry;
+in vec2 entry, flow;
 
 out vec4 added;
 
-const float RANGE = 16.0;
-
 void main() {
-    vec2 light = textureLod(focus, entry, 0.0).xy;
-    // A fold has three layers, and would start with a step that the pixels break into beads. At
-    // its edge the layer that is turned over takes light away instead, so the sum has no step.
-    added = vec4(RANGE * light.x * (determinant(mat2(dFdx(entry), dFdy(entry))) > 0.0 ? 1.0 : mix(-1.0, 1.45, light.y)));
+    vec4 light = textureLod(focus, entry, 0.0);
+    // A faint flow has detail between the corners. A strong one has to match the mesh's own bends.
+    light.zw = mix(light.zw, flow, clamp(0.25 * dot(flow, flow) - 0.5, 0.0, 1.0));
+    added = vec4(gl_FrontFacing ? light.xzw : vec3(light.y, -light.zw), 0.0);
 }

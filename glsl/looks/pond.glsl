@@ -14,6 +14,7 @@
 
 #define FAINT_SLOPE 0.004
 #define SMOOTH_WAVES 1
+#define GENTLE_SLOPE 0.2
 
 const vec3 SUN_COLOR = vec3(1.0, 0.95, 0.84);
 
@@ -28,18 +29,18 @@ const float HAZE = 0.006;
 const float SHADING = 0.4;
 
 vec4 bed(vec2 position, vec2 normal, vec2 lean) {
-    vec2 seen = position + normal * (REFRACTION * depth * per_length);
+    vec2 offset = normal * (REFRACTION * depth * per_length);
 #ifdef GENTLE_WAVES
-    vec4 color = scene_at(seen);
+    vec4 color = scene_at(position + offset);
 #else
-    vec4 color = refracted_scene(seen);
+    vec4 color = refracted_scene(position, offset);
 #endif
     vec3 kept = tint * tint;
     vec3 through = kept / (kept + depth * (1.0 - kept) + 1e-6);
     color.rgb = (color.rgb * color.rgb + (HAZE * depth * color.a) * kept * kept) * through;
     color.rgb *= 1.0 + SHADING * lean.x * inversesqrt(lean.x * lean.x + 0.04);
 #ifndef CAUSTICS_IS_ZERO
-    color.rgb *= mix(vec3(1.0), caustics_at(mix(position, seen, 0.5)), SUN_SHARE * caustics);
+    color.rgb *= mix(vec3(1.0), caustics_at(position + 0.5 * offset), SUN_SHARE * caustics);
 #endif
     return color;
 }
@@ -85,14 +86,15 @@ float sunlight(vec2 position, vec2 lean) {
     return SUN_BRIGHTNESS * spot * spot / (1.0 + 6.0 * thin * thin);
 }
 
-// Light up to this is shown as it is, and more of it rolls off towards white.
-const float KNEE = 0.5;
+// Colours up to the first of these are shown as they are, and brighter ones roll off to the second.
+const float KNEE = 0.707, BRIGHTEST = 0.985;
 
-vec3 rolled_off(vec3 light, float white) {
+vec3 encoded(vec3 light, float white) {
     // What one channel cannot hold spills into the others, as it does in a camera.
-    light += 0.12 * max(max(light.r, max(light.g, light.b)) - white, 0.0);
-    vec3 below = min(light, KNEE * white);
-    return lit(below, light - below, white);
+    vec3 color = sqrt(light + 0.12 * max(max(light.r, max(light.g, light.b)) - white * white, 0.0));
+    float room = (BRIGHTEST - KNEE) * white;
+    vec3 left = clamp(1.0 - (color - KNEE * white) * (1.0 / (3.0 * room + 1e-9)), 0.0, 1.0);
+    return min(color, BRIGHTEST * white - room * left * left * left);
 }
 
 vec4 look(vec2 position) {
@@ -105,5 +107,5 @@ vec4 look(vec2 position) {
 #ifndef GLINTS_IS_ZERO
     color.rgb += SUN_COLOR * (color.a * color.a * glints * sunlight(position, lean));
 #endif
-    return on_water(position, vec4(sqrt(rolled_off(color.rgb, color.a * color.a)), color.a));
+    return on_water(position, vec4(encoded(color.rgb, color.a), color.a));
 }

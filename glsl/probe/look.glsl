@@ -4,6 +4,9 @@
 #ifndef FAINT_SLOPE
 #define FAINT_SLOPE 0.0
 #endif
+#ifndef GENTLE_SLOPE
+#define GENTLE_SLOPE 0.06
+#endif
 #ifndef SMOOTH_WAVES
 #define SMOOTH_WAVES 0
 #endif
@@ -21,6 +24,6 @@ void main() {
     // This keeps alive whatever the colour depends on.
     float tiny = 1e-30 * clamp(dot(PROBED_OUTPUT, vec4(1.0)), 0.0, 1.0);
     PROBED_OUTPUT = gl_FragCoord.y < 1.0
-        ? vec4(FAINT_SLOPE, SMOOTH_WAVES, 0.0, 0.0)
+        ? vec4(FAINT_SLOPE, SMOOTH_WAVES, GENTLE_SLOPE, 0.0)
         : vec4(shows ? probe_level : 2.0, max(probe_reach.x, probe_reach.y) + tiny, calm_reach);
 }

@@ -19,8 +19,8 @@ const SHARE_OF_PEAK: f32 = 1e-4;
 const MOST_GAIN: f32 = 1e4;
 const MOST_HEIGHT: f32 = 1e12;
 
-/// Looks are told that no ripple is steeper than 0.06 where the survey finds none over this.
-const GENTLE_SLOPE: f32 = 0.04;
+/// Where the survey finds no slope over this share of a look's `GENTLE_SLOPE`, the waves are gentle.
+const GENTLE_SHARE: f32 = 0.75;
 
 /// What the survey says of a tile: its greatest height and its steepest slope.
 pub type Report = [f32; 2];
@@ -100,6 +100,11 @@ impl Activity {
 
     fn is_sparse(&self) -> bool {
         self.shortcuts.algorithm.runs_everywhere.is_none()
+    }
+
+    /// Whether [`Self::rough`] is kept up to date.
+    pub fn knows_rough(&self) -> bool {
+        self.is_sparse() && self.shortcuts.look.gentle_slope > 0.0
     }
 
     /// How many tiles around a wave are stepped, and how many are shaded.
@@ -182,10 +187,11 @@ impl Activity {
             );
             let shows = |report: &Report| report[0] > least && self.shortcuts.look.shows(*report);
             self.visible.edit().set_around(&self.pushed, reports.iter().map(shows), seen);
+            let gentle = GENTLE_SHARE * self.shortcuts.look.gentle_slope;
             self.rough.set_around(
                 &self.pushed,
-                reports.iter().map(|report| report[1] > GENTLE_SLOPE),
-                stepped,
+                reports.iter().map(|report| report[1] > gentle),
+                stepped.map(|tiles| tiles.div_ceil(2)),
             );
             self.retired.tiles.combine(&self.live.tiles, |was, is| was & !is);
         } else {

@@ -11,7 +11,7 @@ use crate::rect::{Rect, Size};
 use crate::shader::PassName;
 
 /// A tile that is steeper than the first of these gets the second mesh, and so on.
-pub const STEEP_SLOPES: [f32; 2] = [0.035, 0.11];
+pub const STEEP_SLOPES: [f32; 2] = [0.045, 0.17];
 /// The cells along a tile's side at which each mesh has corners.
 const MESHES: [&[u32]; 3] = [&[0, 4, 8], &[0, 2, 4, 6, 8], &[0, 1, 2, 3, 4, 5, 6, 7, 8]];
 /// What `caustics.glsl` stores for the light under flat water.
@@ -31,9 +31,9 @@ impl Caustics {
     /// For light that enters at `cells`, margin included, and lands on a bed of `pixels`.
     pub fn new(gl: &Scope, cells: Size, pixels: Size) -> Result<Self, Error> {
         Ok(Self {
-            rays: RenderTexture::new(gl, cells, Format::RG32F)?,
-            focus: RenderTexture::new(gl, cells, Format::RG16)?,
-            gathered: RenderTexture::new(gl, pixels, Format::R32F)?,
+            rays: RenderTexture::new(gl, cells, Format::RGBA32F.unfiltered())?,
+            focus: RenderTexture::new(gl, cells, Format::RGBA32F)?,
+            gathered: RenderTexture::new(gl, pixels, Format::RGBA32F)?,
             light: RenderTexture::new(gl, pixels, Format::RGBA8)?,
             mesh: Mesh::new(gl)?,
             levels: Vec::new(),
@@ -72,7 +72,8 @@ impl Caustics {
             // An edited pass may have no use for those before it.
             if look.has(pass) {
                 target.bind_target(gl);
-                gl.fill(look.prepare(gl, pass, &inputs), [Rect::of(target.size())]);
+                let target_area = Rect::of(target.size());
+                gl.fill(look.prepare(gl, pass, &Inputs { target_area, ..inputs }), [target_area]);
             }
         };
         fill(PassName::Rays, &self.rays);

@@ -2,22 +2,16 @@
 
 use super::tiles::TILE;
 use crate::effect_input::{Stamp, lerp};
-use crate::gl::{Instances, Program, RenderTexture, Scope};
+use crate::gl::{Program, RenderTexture, Scope};
 use crate::rect::{Rect, Size};
 
 /// Adds `stamps` to the heights in `field`.
-pub fn click(
-    gl: &Scope,
-    program: &Program,
-    quads: &Instances,
-    field: &RenderTexture,
-    stamps: &[Stamp],
-) {
+pub fn click(gl: &Scope, program: &Program, field: &RenderTexture, stamps: &[Stamp]) {
     let attributes = |&Stamp { from, to, weights, size }: &Stamp| {
         [from[0], from[1], to[0], to[1], weights[0], weights[1], size]
     };
     field.bind_target(gl);
-    quads.add(gl, program, &stamps.iter().map(attributes).collect::<Vec<_>>());
+    gl.add_quads(program, &stamps.iter().map(attributes).collect::<Vec<_>>());
 }
 
 /// Rectangles of cells that cover `stamp`, for a `radius` in cells. A long slanting stroke takes several small ones.

@@ -158,10 +158,9 @@ fn run(
 }
 
 fn probe_look(gl: &Scope, look: &Compiled, grid: Grid) -> Result<LookFacts, Error> {
-    let probe = match (&look.probe, replaced(look)) {
-        (_, Some(why)) => return Ok(LookFacts::unknown(why, true)),
-        (None, _) => return Ok(LookFacts::unknown(UNREADABLE.to_owned(), false)),
-        (Some(probe), _) => probe,
+    let replaced = replaced(look);
+    let Some(probe) = &look.probe else {
+        return Ok(LookFacts::unknown(UNREADABLE.to_owned(), replaced.is_some()));
     };
     let (target, extent) =
         (RenderTexture::new(gl, LOOK_SAMPLES, Format::RGBA32F)?, extent(grid.cells));
@@ -175,10 +174,12 @@ fn probe_look(gl: &Scope, look: &Compiled, grid: Grid) -> Result<LookFacts, Erro
     let findings = target.texture.to_vec::<[f32; 4]>(gl);
     let (first_row, findings) = findings.split_at(LOOK_SAMPLES[0] as usize);
     let greatest = |channel: usize| findings.iter().map(|it| it[channel]).fold(0.0, f32::max);
-    let (faint_slope, smoothing) = (first_row[0][0].max(0.0), first_row[0][1] as u32);
+    let [faint_slope, smoothing, gentle_slope, _] = first_row[0].map(|it| it.max(0.0));
+    let smoothing = smoothing as u32;
     let has_wind = look.has(PassName::Wind);
 
     let unseen = [
+        (replaced.is_some(), replaced.as_deref().unwrap_or_default()),
         (look.pass(PassName::Show).uses("time"), "it reads `time`"),
         (look.pass(PassName::Show).uses("blend"), "it reads `blend`"),
         (
@@ -193,8 +194,10 @@ fn probe_look(gl: &Scope, look: &Compiled, grid: Grid) -> Result<LookFacts, Erro
     if let Some((_, why)) = unseen.into_iter().find(|(applies, _)| *applies) {
         return Ok(LookFacts {
             faint_slope,
+            // An edited vertex shader may cover the whole target in each part of a draw.
+            gentle_slope: if replaced.is_some() { 0.0 } else { gentle_slope },
             smoothing,
-            ..LookFacts::unknown(why.to_owned(), has_wind)
+            ..LookFacts::unknown(why.to_owned(), has_wind || replaced.is_some())
         });
     }
     // Light from any wave can reach any pixel. What the look makes of that, or of a scene that it
@@ -209,6 +212,7 @@ fn probe_look(gl: &Scope, look: &Compiled, grid: Grid) -> Result<LookFacts, Erro
         smoothing,
         least_visible: if least_visible > 1.0 { f32::INFINITY } else { least_visible },
         faint_slope,
+        gentle_slope,
         reach: [2, 3].map(|it| {
             if look.has(PassName::Blur) { 1.0 } else { (greatest(it) - SAME_PLACE).max(0.0) }
         }),

@@ -104,13 +104,14 @@ impl Compiled {
         macros.extend(
             (has_wind && texts[&main].fragment.includes_slot()).then(|| "HAS_WIND".to_owned()),
         );
+        let fixed = texts[&main].with_defaults_fixed(&values);
         let (mut passes, mut warnings) = (BTreeMap::<_, Rc<Program>>::new(), Vec::new());
         for (&name, pass) in texts {
             let is_read = |sampler| passes.values().any(|program| program.uses(sampler));
             if !PASSES[name as usize].writes.is_none_or(is_read) {
                 continue;
             }
-            let program = cache.get(gl, pass, &macros)?;
+            let program = cache.get(gl, if name == main { &fixed } else { pass }, &macros)?;
             let unfed = program.inputs().filter(|&(name, numbers)| {
                 let mut is_fed = values.contains_key(name)
                     || (numbers == Some(0) && Inputs::samplers(entry.group).contains(&name));
@@ -129,7 +130,7 @@ impl Compiled {
         let plain = defines(settings, Variant::default(), &values);
         let probe = texts[&main].probed(&format!("probe/{}.glsl", entry.group.name()));
         let gentle =
-            cache.get(gl, &texts[&main], &[&macros[..], &["GENTLE_WAVES".to_owned()]].concat())?;
+            cache.get(gl, &fixed, &[&macros[..], &["GENTLE_WAVES".to_owned()]].concat())?;
         Ok(Self {
             gentle: Some(gentle).filter(|gentle| !Rc::ptr_eq(gentle, &passes[&main])),
             passes,

@@ -93,9 +93,12 @@ impl Shape {
     pub fn new(gl: &Scope, layout: Layout) -> Result<Self, Error> {
         let Layout { grid, refined, format, has_wind, caustics } = layout;
         let with_margin = grid.cells.map(|cells| cells + 2 * layout.light_margin());
+        // Smoothing weighs the cells by itself.
+        let is_smoothed = matches!(refined, Some((PassName::Smooth, _)));
+        let of_cells = if is_smoothed { Format::SIGNED_RGBA32F.unfiltered() } else { format };
         Ok(Self {
             layout,
-            cells: RenderTexture::new(gl, grid.cells, format)?,
+            cells: RenderTexture::new(gl, grid.cells, of_cells)?,
             refined: refined.map(|(_, size)| RenderTexture::new(gl, size, format)).transpose()?,
             wind: has_wind
                 .then(|| RenderTexture::new(gl, with_margin, Format::RG32F))

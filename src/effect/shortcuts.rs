@@ -28,6 +28,8 @@ pub struct LookFacts {
     pub least_visible: f32,
     /// The look's `FAINT_SLOPE`, or 0.
     pub faint_slope: f32,
+    /// The look's `GENTLE_SLOPE`.
+    pub gentle_slope: f32,
     /// How far from a pixel it reads flat water, as a change of position.
     pub reach: [f32; 2],
     /// It reads away from the pixel, at least where there are waves.
@@ -47,6 +49,7 @@ impl LookFacts {
             has_own_shape,
             least_visible: 0.0,
             faint_slope: 0.0,
+            gentle_slope: 0.0,
             reach: [0.0; 2],
             reads_around: true,
             uses_curvature: true,

@@ -11,7 +11,7 @@ use super::spread::spread;
 use super::survey::Survey;
 use crate::effect_input::Stamp;
 use crate::error::Error;
-use crate::gl::{Binding, Format, Instances, Scope, Texture};
+use crate::gl::{Binding, Format, Scope, Texture};
 use crate::rect::Rect;
 use crate::resolution_adapt::Grid;
 use crate::shader::PassName;
@@ -23,7 +23,6 @@ pub struct Water {
     /// `shore` over the field, and `coast` over the surface.
     land: Option<[Texture; 3]>,
     survey: Survey,
-    quads: Instances,
     steps_since_survey: u32,
 }
 
@@ -42,7 +41,6 @@ impl Water {
             activity: Activity::new(grid.field(), shortcuts),
             land: mask.map(|mask| land(gl, grid, mask)).transpose()?,
             survey: Survey::new(gl, grid.field())?,
-            quads: Instances::new(gl)?,
             steps_since_survey: 0,
         };
         if let Some(old) = old.filter(|old| !old.activity.live.tiles().is_empty()) {
@@ -102,7 +100,7 @@ impl Water {
         };
         spread(gl, prepare(PassName::Spread, self), &mut self.field, self.activity.live.rects());
         if !stamps.is_empty() {
-            click(gl, prepare(PassName::Click, self), &self.quads, &self.field.current, stamps);
+            click(gl, prepare(PassName::Click, self), &self.field.current, stamps);
         }
 
         self.steps_since_survey = (self.steps_since_survey + 1) % SURVEY_PERIOD;

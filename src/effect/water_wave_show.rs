@@ -117,7 +117,7 @@ impl WaterWaveShow {
             }
         }
         let activity = &water.activity;
-        let gentle = look.gentle.as_ref().filter(|_| !shows_heights);
+        let gentle = look.gentle.as_ref().filter(|_| !shows_heights && activity.knows_rough());
         if let Some(gentle) = gentle {
             let is_whole = areas == [target.area()];
             let mut part = |is_rough: bool| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glow::HasContext;
 
-use super::owned::Owned;
+use super::owned::{Owned, Vertices};
 use crate::error::Error;
 
 /// A current context. Drawing goes through the `Scope` that [`Gl::enter`] gives.
@@ -15,8 +15,8 @@ pub struct Gl(pub(super) Rc<Shared>);
 pub(super) struct Shared {
     api: Arc<glow::Context>,
     texture_limit: u32,
-    /// A draw needs a vertex array even when it reads no vertices.
-    pub no_vertices: Owned<glow::VertexArray>,
+    /// The rectangles of a fill, or the stamps of a step.
+    pub areas: Vertices,
     /// Filters the host's texture without changing its parameters.
     pub host_sampler: Owned<glow::Sampler>,
     /// Holds the host's texture for the length of a blit.
@@ -33,8 +33,7 @@ impl Gl {
             let kind = if is_embedded { "OpenGL ES" } else { "OpenGL" };
             return Err(Error::Context(format!("this driver gives {kind} {major}.{minor}")));
         }
-        let no_vertices =
-            Owned::new(&api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
+        let areas = Vertices::new(&api)?;
         let host_sampler =
             Owned::new(&api, HasContext::create_sampler, HasContext::delete_sampler)?;
         let host_reader =
@@ -46,7 +45,7 @@ impl Gl {
             }
             api.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32
         };
-        Ok(Self(Rc::new(Shared { api, texture_limit, no_vertices, host_sampler, host_reader })))
+        Ok(Self(Rc::new(Shared { api, texture_limit, areas, host_sampler, host_reader })))
     }
 
     /// The longest side that a texture can have.

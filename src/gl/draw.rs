@@ -2,23 +2,68 @@
 
 use glow::HasContext;
 
-use super::owned::Owned;
+use super::owned::Vertices;
 use super::program::Program;
 use super::state::Scope;
 use super::texture::RenderTexture;
 use crate::error::Error;
 use crate::rect::Rect;
 
+/// A `vec4` at location 0 and a `vec3` at location 1.
+type Instance = [f32; 7];
+
+/// A mesh is drawn in parts of this many corners or more, and in at most so many.
+const LEAST_PART: usize = 30_000;
+const MOST_PARTS: usize = 4;
+
 impl Scope {
-    /// Runs `program` on every pixel of `areas`.
-    ///
-    /// One clipped triangle for each area, where a quad would shade its diagonal twice.
+    /// Runs `program` on every pixel of `areas`, in one draw.
     pub fn fill(&self, program: &Program, areas: impl IntoIterator<Item = Rect>) {
+        let (areas, viewport): (Vec<_>, _) = (areas.into_iter().collect(), self.viewport.get());
+        let as_fractions = |Rect { min, max }: &Rect| {
+            let side = |i: usize| (viewport.max[i] - viewport.min[i]) as f32;
+            let [x, y] = [0, 1].map(|i| (min[i] - viewport.min[i]) as f32 / side(i));
+            let [width, height] = [0, 1].map(|i| (max[i] - min[i]) as f32 / side(i));
+            [x, y, width, height, 0.0, 0.0, 0.0]
+        };
+        match areas[..] {
+            [] => {}
+            // One clipped triangle, where a quad would shade its diagonal twice.
+            [area] => self.draw(program, area, 3, &[[0.0, 0.0, 2.0, 2.0, 0.0, 0.0, 0.0]]),
+            _ => self.draw(program, viewport, 4, &Vec::from_iter(areas.iter().map(as_fractions))),
+        }
+    }
+
+    /// Adds a quad for each of `instances` to the target.
+    pub fn add_quads(&self, program: &Program, instances: &[Instance]) {
+        self.adding(|| self.draw(program, self.viewport.get(), 4, instances));
+    }
+
+    fn draw(&self, program: &Program, within: Rect, corners: i32, instances: &[Instance]) {
         program.activate(self);
-        for area in areas {
-            self.scissor(area);
-            // SAFETY: the context is current, and the vertex array has nothing to read.
-            unsafe { self.gl.api().draw_arrays(glow::TRIANGLES, 0, 3) }
+        self.scissor(within);
+        let api = self.gl.api();
+        // SAFETY: the context is current, and both attributes lie within each instance drawn.
+        unsafe {
+            api.bind_buffer(glow::ARRAY_BUFFER, Some(self.gl.0.areas.buffer.id));
+            api.buffer_data_u8_slice(
+                glow::ARRAY_BUFFER,
+                bytemuck::cast_slice(instances),
+                glow::STREAM_DRAW,
+            );
+            for (location, floats, offset) in [(0, 4, 0), (1, 3, 16)] {
+                api.enable_vertex_attrib_array(location);
+                api.vertex_attrib_pointer_f32(
+                    location,
+                    floats,
+                    glow::FLOAT,
+                    false,
+                    size_of::<Instance>() as i32,
+                    offset,
+                );
+                api.vertex_attrib_divisor(location, 1);
+            }
+            api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, corners, instances.len() as i32);
         }
     }
 
@@ -73,74 +118,22 @@ impl Scope {
     }
 }
 
-/// Quads that each get a `vec4` at location 0 and a `vec3` at location 1.
-pub struct Instances {
-    array: Owned<glow::VertexArray>,
-    buffer: Owned<glow::Buffer>,
-}
-
-impl Instances {
-    pub fn new(gl: &Scope) -> Result<Self, Error> {
-        let api = gl.gl.api();
-        let array =
-            Owned::new(api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
-        let buffer = Owned::new(api, HasContext::create_buffer, HasContext::delete_buffer)?;
-        // SAFETY: the context is current, and both attributes lie within an instance's 28 bytes.
-        unsafe {
-            api.bind_vertex_array(Some(array.id));
-            api.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.id));
-            for (location, floats, offset) in [(0, 4, 0), (1, 3, 16)] {
-                api.enable_vertex_attrib_array(location);
-                api.vertex_attrib_pointer_f32(location, floats, glow::FLOAT, false, 28, offset);
-                api.vertex_attrib_divisor(location, 1);
-            }
-            api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
-        }
-        Ok(Self { array, buffer })
-    }
-
-    /// Adds what `program` makes of `instances` to the target, in one draw.
-    pub fn add(&self, gl: &Scope, program: &Program, instances: &[[f32; 7]]) {
-        program.activate(gl);
-        let api = gl.gl.api();
-        // SAFETY: the context is current, and the buffer holds every instance drawn.
-        unsafe {
-            api.bind_vertex_array(Some(self.array.id));
-            api.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer.id));
-            api.buffer_data_u8_slice(
-                glow::ARRAY_BUFFER,
-                bytemuck::cast_slice(instances),
-                glow::STREAM_DRAW,
-            );
-            gl.adding(|| {
-                api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, instances.len() as i32)
-            });
-            api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
-        }
-    }
-}
-
 /// Triangles whose corners are only indices, which the vertex shader reads as `gl_VertexID`.
 pub struct Mesh {
-    array: Owned<glow::VertexArray>,
-    buffer: Owned<glow::Buffer>,
+    vertices: Vertices,
     indices: usize,
 }
 
 impl Mesh {
     pub fn new(gl: &Scope) -> Result<Self, Error> {
-        let api = gl.gl.api();
-        let array =
-            Owned::new(api, HasContext::create_vertex_array, HasContext::delete_vertex_array)?;
-        let buffer = Owned::new(api, HasContext::create_buffer, HasContext::delete_buffer)?;
-        Ok(Self { array, buffer, indices: 0 })
+        Ok(Self { vertices: Vertices::new(gl.gl.api())?, indices: 0 })
     }
 
     pub fn set_indices(&mut self, gl: &Scope, indices: &[u32]) {
         self.indices = indices.len();
         // SAFETY: the context is current.
         self.while_bound(gl, |api| unsafe {
-            api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.buffer.id));
+            api.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.vertices.buffer.id));
             api.buffer_data_u8_slice(
                 glow::ELEMENT_ARRAY_BUFFER,
                 bytemuck::cast_slice(indices),
@@ -152,9 +145,17 @@ impl Mesh {
     /// Adds what `program` makes of the triangles to the target.
     pub fn add(&self, gl: &Scope, program: &Program) {
         program.activate(gl);
-        // SAFETY: the context is current, the buffer holds every index, and no attribute is read.
-        let draw = |api: &glow::Context| unsafe {
-            api.draw_elements(glow::TRIANGLES, self.indices as i32, glow::UNSIGNED_INT, 0)
+        let part = self.indices.div_ceil(MOST_PARTS).max(LEAST_PART).next_multiple_of(3);
+        let draw = |api: &glow::Context| {
+            for first in (0..self.indices).step_by(part) {
+                let count = part.min(self.indices - first) as i32;
+                // SAFETY: the context is current, the buffer holds every index, and no attribute is read.
+                unsafe {
+                    api.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_INT, 4 * first as i32);
+                    // A software driver then shades this part while it sets up the next.
+                    api.flush();
+                }
+            }
         };
         gl.adding(|| self.while_bound(gl, draw));
     }
@@ -163,9 +164,9 @@ impl Mesh {
         let api = gl.gl.api();
         // SAFETY: the context is current.
         unsafe {
-            api.bind_vertex_array(Some(self.array.id));
+            api.bind_vertex_array(Some(self.vertices.array.id));
             work(api);
-            api.bind_vertex_array(Some(gl.gl.0.no_vertices.id));
+            api.bind_vertex_array(Some(gl.gl.0.areas.array.id));
         }
     }
 }

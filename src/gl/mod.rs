@@ -19,7 +19,7 @@ mod texture;
 mod window;
 
 pub use api::Gl;
-pub use draw::{Instances, Mesh};
+pub use draw::Mesh;
 #[cfg(feature = "app")]
 pub use headless::Headless;
 pub use host::{ColorSpace, RowOrder, Source, SourceFacts, Target};

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glow::HasContext;
+
 use crate::error::Error;
 
 /// A GL object that is deleted on drop.
@@ -30,5 +32,24 @@ impl<T: Copy> Drop for Owned<T> {
     fn drop(&mut self) {
         // SAFETY: the context is current, and nothing else owns `id`.
         unsafe { (self.delete)(&self.api, self.id) }
+    }
+}
+
+/// A vertex array and its one buffer.
+pub struct Vertices {
+    pub array: Owned<glow::VertexArray>,
+    pub buffer: Owned<glow::Buffer>,
+}
+
+impl Vertices {
+    pub fn new(api: &Arc<glow::Context>) -> Result<Self, Error> {
+        Ok(Self {
+            array: Owned::new(
+                api,
+                HasContext::create_vertex_array,
+                HasContext::delete_vertex_array,
+            )?,
+            buffer: Owned::new(api, HasContext::create_buffer, HasContext::delete_buffer)?,
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Borrowing the context from the host: known state while we draw, the host's state afterwards.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use glow::HasContext;
 
@@ -72,6 +72,7 @@ struct State {
     blend: [u32; BLEND.len()],
     color_mask: [bool; 4],
     polygon_mode: u32,
+    front_face: u32,
     viewport: [i32; 4],
     scissor: [i32; 4],
     program: Option<glow::Program>,
@@ -91,10 +92,11 @@ impl State {
             blend: [glow::ONE, glow::ONE, glow::ONE, glow::ONE, glow::FUNC_ADD, glow::FUNC_ADD],
             color_mask: [true; 4],
             polygon_mode: glow::FILL,
+            front_face: glow::CCW,
             viewport: [0; 4],
             scissor: [0; 4],
             program: None,
-            vertex_array: Some(gl.0.no_vertices.id),
+            vertex_array: Some(gl.0.areas.array.id),
             draw_framebuffer: None,
             read_framebuffer: None,
         }
@@ -118,6 +120,7 @@ impl State {
                 blend: BLEND.map(|name| integers(name)[0] as u32),
                 color_mask: integers(glow::COLOR_WRITEMASK).map(|value| value != 0),
                 polygon_mode: integers(glow::POLYGON_MODE)[0] as u32,
+                front_face: integers(glow::FRONT_FACE)[0] as u32,
                 viewport: integers(glow::VIEWPORT),
                 scissor: integers(glow::SCISSOR_BOX),
                 program: api.get_parameter_program(glow::CURRENT_PROGRAM),
@@ -154,6 +157,7 @@ impl State {
             api.blend_func_separate(src_rgb, dst_rgb, src_alpha, dst_alpha);
             api.blend_equation_separate(rgb, alpha);
             api.polygon_mode(glow::FRONT_AND_BACK, self.polygon_mode);
+            api.front_face(self.front_face);
             let [x, y, width, height] = self.viewport;
             api.viewport(x, y, width, height);
             let [x, y, width, height] = self.scissor;
@@ -171,6 +175,8 @@ impl State {
 pub struct Scope {
     pub(super) gl: Gl,
     host: State,
+    /// What a draw covers.
+    pub(super) viewport: Cell<Rect>,
     /// What the host had bound in each texture unit that has been used so far.
     host_units: RefCell<Vec<(Option<glow::Texture>, Option<glow::Sampler>)>>,
 }
@@ -179,7 +185,7 @@ impl Gl {
     pub fn enter(&self) -> Scope {
         let host = State::read(self);
         State::ours(self).apply(self);
-        Scope { gl: self.clone(), host, host_units: RefCell::default() }
+        Scope { gl: self.clone(), host, viewport: Cell::default(), host_units: RefCell::default() }
     }
 }
 
@@ -231,6 +237,7 @@ impl Scope {
             api.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer);
             api.viewport(min[0], min[1], max[0] - min[0], max[1] - min[1]);
         }
+        self.viewport.set(area);
         self.scissor(area);
     }
 

@@ -25,7 +25,6 @@ impl Format {
     pub const R8: Self = Self::FILTERED_R8.unfiltered();
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
     pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8).unfiltered();
-    pub const R32F: Self = Self::new(glow::R32F, glow::RED, glow::FLOAT, 4);
     pub const RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4);
     pub const RGBA16: Self = Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8);
     pub const RGBA16F: Self = Self::new(glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8);
@@ -39,7 +38,7 @@ impl Format {
     }
 
     /// Sampling then reads one texel exactly, and on llvmpipe faster than `texelFetch` does.
-    const fn unfiltered(self) -> Self {
+    pub const fn unfiltered(self) -> Self {
         Self { filter: glow::NEAREST, ..self }
     }
 

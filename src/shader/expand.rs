@@ -1,6 +1,6 @@
 //! From a file and its includes to the text for the driver, and back from its lines to theirs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -9,6 +9,7 @@ use super::log;
 use super::parameter::Parameters;
 use super::syntax::{self, directive, has_word, include_candidates, included_name, strip_comments};
 use crate::error::ShaderError;
+use crate::settings::{LookValues, Value};
 
 pub const MAX_INCLUDE_DEPTH: usize = 32;
 
@@ -43,6 +44,8 @@ pub struct Expanded {
     slotted: Option<PathBuf>,
     lines: Vec<Line>,
     pub parameters: Parameters,
+    /// The line of each uniform that was declared for the shader.
+    declared: BTreeMap<String, usize>,
 }
 
 /// An `#include` name that stands for a file chosen at run time: the algorithm, look or scene.
@@ -92,6 +95,24 @@ impl Pass {
         let mut parameters = self.fragment.parameters.clone();
         parameters.extend(&self.vertex.parameters);
         parameters
+    }
+
+    /// This pass with the parameters that have their default among `values` written into the code,
+    /// which the driver can then simplify. One that the shader declares by itself stays a uniform.
+    pub fn with_defaults_fixed(&self, values: &LookValues) -> Self {
+        let mut fixed = self.clone();
+        let Expanded { lines, parameters, declared, .. } = &mut fixed.fragment;
+        for (name, default) in
+            parameters.defaults().filter(|(name, it)| values.get(*name) == Some(it))
+        {
+            let Some(&index) = declared.get(name) else { continue };
+            lines[index].code = match default {
+                Value::Number(number) => format!("float {name} = {number:?};"),
+                Value::Color([r, g, b]) => format!("vec3 {name} = vec3({r:?}, {g:?}, {b:?});"),
+                Value::Texture(_) => continue,
+            };
+        }
+        fixed
     }
 
     /// This pass inside the probe `file`; `None` if it has no output to look at.
@@ -152,12 +173,14 @@ impl Expanded {
         let slotted =
             slot.map(|slot| slot.shaders.path(slot.file)).filter(|path| done.contains(path));
         let main_file = slotted.clone().unwrap_or_else(|| shaders.path(file));
-        let mut expanded = Self { main_file, slotted, lines, parameters };
+        let mut expanded =
+            Self { main_file, slotted, lines, parameters, declared: BTreeMap::new() };
         let code = expanded.code();
         let mut declared = syntax::uniform_words(&code);
         for (index, kind, name) in &pragmas {
             if declared.insert(name) {
                 expanded.lines[*index].code = format!("uniform {kind} {name};");
+                expanded.declared.insert(name.clone(), *index);
             } else if *kind == "vec3" && !syntax::declares(&code, kind, name) {
                 return Err(expanded.lines[*index]
                     .error(format!("`{name}` is a colour, so its uniform must be a vec3")));

@@ -135,7 +135,7 @@ impl Parameters {
     }
 
     /// Every name, with its default. That of a texture is none.
-    fn defaults(&self) -> impl Iterator<Item = (&str, Value)> + Clone {
+    pub(super) fn defaults(&self) -> impl Iterator<Item = (&str, Value)> + Clone {
         let numbers = self.numbers.iter().map(|it| (it.name.as_str(), Value::Number(it.default)));
         let colors = self.colors.iter().map(|it| (it.name.as_str(), Value::Color(it.default)));
         numbers

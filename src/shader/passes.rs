@@ -63,9 +63,9 @@ passes! {
     Smooth: Look, "fill.vert", "smooth.frag";
     Copy: Look, "show.vert", "copy.frag";
     Heights: Look, "show.vert", "heights.frag";
-    Blur: Look, "fill.vert", "caustics/blur.frag" => "caustic_light";
+    Blur: Look, "caustics/fill.vert", "caustics/blur.frag" => "caustic_light";
     Mesh: Look, "caustics/mesh.vert", "caustics/mesh.frag" => "gathered";
-    Focus: Look, "fill.vert", "caustics/focus.frag" => "focus";
-    Rays: Look, "fill.vert", "caustics/rays.frag" => "rays";
+    Focus: Look, "caustics/fill.vert", "caustics/focus.frag" => "focus";
+    Rays: Look, "caustics/fill.vert", "caustics/rays.frag" => "rays";
     Wind: Look, "fill.vert", "wind.frag" => "wind_slopes";
 }
