@@ -1,100 +1,102 @@
 // Koi circling in a dark pond. A scene in Shadertoy's convention: edit it while it runs.
+// Software drivers run both sides of an `if`, and a loop at least once, so every term here counts.
 
-const int FISH = 6;
 // Every motion is a whole multiple of this, so nothing jumps when iTime starts again each hour.
 const float BEAT = 6.2831853 / 360.0;
 
+// Within 0.005 of sin(x), for a third of the cost.
+#define SINE(T) T sine(T x) { x = abs(fract(x * 0.15915494 + 0.75) - 0.5) - 0.25; return x * (6.1926 - 35.363 * x * x); }
+SINE(float) SINE(vec2)
+
 // Smooth blotches from -1 to 1.
 float blotches(vec2 at) {
-    return sin(at.x + 1.3 * sin(at.y * 0.83 + 1.7)) * sin(at.y + 1.1 * sin(at.x * 1.21 + 0.4));
+    vec2 waves = sine(at + vec2(1.3, 1.1) * sine(at.yx * vec2(0.83, 1.21) + vec2(1.7, 0.4)));
+    return waves.x * waves.y;
 }
 
 // 1 inside a shape and 0 outside, given how far inside it a point is.
-float cover(float depth, float blur) {
-    return smoothstep(-blur, blur, depth);
+float cover(float depth, float sharpness) {
+    return clamp(depth * sharpness + 0.5, 0.0, 1.0);
 }
 
 // How far inside the body a point is. x runs from -1 at the tail to 1 at the nose.
 float body(vec2 at) {
-    float x = clamp(at.x, -1.0, 1.0), girth = 0.05 + 0.2 * smoothstep(-1.1, 0.45, x);
-    return girth - length(vec2(max(at.x - 0.55, 0.0) * 0.56 + min(at.x + 0.95, 0.0), at.y));
+    float along = clamp(at.x * 0.645 + 0.71, 0.0, 1.0);
+    return 0.05 + along * along * (0.6 - 0.4 * along) - length(vec2(max(at.x * 0.56 - 0.308, 0.0) + min(at.x + 0.95, 0.0), at.y));
 }
 
-// A fan that spreads from `root` along `direction`, with rays in it.
-float fin(vec2 at, vec2 root, vec2 direction, float reach, float spread) {
-    vec2 offset = at - root;
-    float out_ = dot(offset, direction) / reach, across = dot(offset, vec2(-direction.y, direction.x)) / reach;
-    float angle = across / max(out_ + 0.15, 0.05) / spread;
-    float shape = cover(1.0 - abs(angle), 0.12) * cover(out_, 0.05) * cover(1.0 - out_ - 0.3 * angle * angle, 0.04);
-    return shape * (0.8 - 0.35 * out_ + 0.09 * sin(angle * 13.0));
+// The nearest of three fans, with rays in it.
+float fin(vec2 at, float stroke) {
+    // Each has a root, a direction over its reach, and a spread.
+    vec4 it = at.x > 0.03 ? vec4(0.5, 0.17, vec2(-1.43, 1.9) + stroke * vec2(0.3, 0.23))
+        : at.x > -0.7 ? vec4(-0.2, 0.1, -2.96, 2.22) : vec4(-0.88, 0.0, -1.54, 0.484);
+    vec2 offset = at - it.xy;
+    float out_ = dot(offset, it.zw), angle = dot(offset, vec2(-it.w, it.z)) / max(out_ + 0.15, 0.05) * (2.27 - 0.55 * it.x);
+    float inside = min(min(5.6 - 5.6 * abs(angle), 13.0 * out_), 17.0 - 17.0 * out_ - 5.0 * angle * angle);
+    return cover(inside, 1.0) * (0.8 - 0.35 * out_ + 0.09 * sine(angle * 13.0));
 }
 
 vec3 pond(vec2 place) {
-    vec2 at = mat2(0.9, 0.44, -0.44, 0.9) * place * 11.0;
-    at += 0.3 * sin(at.yx * 1.3 + vec2(0.5, 2.1)) + 0.14 * sin(at.yx * 2.9);
-    vec2 slab = abs(fract(at) - 0.5);
-    float tone = fract(dot(floor(at), vec2(0.618, 0.377)) + 0.21 * floor(at.x) * floor(at.y));
-    float stone = cover(0.23 - length(max(slab - 0.24, 0.0)), 0.06) * (0.55 + 0.45 * tone);
-    float glow = 0.8 + 0.25 * blotches(place * 3.5 + vec2(sin(iTime * BEAT * 7.0), 0.0)) - 0.35 * dot(place, place);
-    return (vec3(0.03, 0.2, 0.23) + stone * vec3(0.04, 0.1, 0.085)) * (0.35 + max(glow, 0.2));
+    vec2 at = mat2(9.9, 4.84, -4.84, 9.9) * place;
+    at += 0.3 * sine(at.yx * 1.3 + vec2(0.5, 2.1)) + 0.14 * sine(at.yx * 2.9);
+    vec2 slab = max(abs(fract(at) - 0.5) - 0.24, 0.0), index = floor(at);
+    float tone = fract(index.x * (0.618 + 0.21 * index.y) + 0.377 * index.y);
+    float stone = cover(0.054 - dot(slab, slab), 24.0) * (0.55 + 0.45 * tone);
+    vec2 clouds = sine(mat2(3.5, 2.0, 2.4, -3.5) * place + iTime * BEAT * vec2(3.0, 2.0));
+    float glow = 1.15 + 0.2 * clouds.x * clouds.y - 0.35 * dot(place, place);
+    return (vec3(0.03, 0.2, 0.23) + stone * vec3(0.04, 0.1, 0.085)) * max(glow, 0.55);
 }
 
-// Each fish swims round a circle of its own.
-struct Fish {
-    float size, orbit, turn;
-    vec2 outwards; // from the circle's centre to the fish
-    vec2 offset;   // from the fish to the pixel, in half lengths of the fish
-};
+// Fish `n` swims round a circle of its own, one way or the other.
+float size_of(float n) { return 0.105 + 0.012 * n; }
+float orbit_of(float n) { return 0.25 + 0.1 * fract(n * 0.618); }
+float turn_of(float n) { return 1.0 - 4.0 * fract(0.5 * n); }
 
-Fish fish(int i, vec2 place) {
-    float n = float(i), size = 0.105 + 0.012 * n, orbit = 0.25 + 0.1 * fract(n * 0.618);
-    float turn = 1.0 - 2.0 * mod(n, 2.0), lap = iTime * BEAT * (11.0 + mod(n * 5.0 + 0.5, 7.0) - 0.5) * turn + n * 2.1;
-    vec2 room = iResolution.xy / min(iResolution.x, iResolution.y) - 0.75;
-    vec2 centre = room * (vec2(mod(n * 5.0 + 0.5, 6.0) / 6.0, fract(n * 0.7 + 0.35)) - 0.5);
-    vec2 outwards = vec2(cos(lap), sin(lap));
-    return Fish(size, orbit, turn, outwards, (place - centre - outwards * orbit) / size);
+// xy: from the fish to the pixel, in half lengths of the fish; zw: from the circle's centre to the fish.
+vec4 fish(float n, vec2 place, vec2 room) {
+    float lap = iTime * (BEAT * (10.5 + 7.0 * fract((n * 5.0 + 0.5) / 7.0)) * turn_of(n)) + n * 2.1;
+    vec2 centre = room * (fract(vec2(n * 5.0 + 0.5, n * 4.2 + 2.1) / 6.0) - 0.5), outwards = sine(lap + vec2(1.5707963, 0.0));
+    return vec4((place - centre - outwards * orbit_of(n)) / size_of(n), outwards);
 }
 
-// Paints fish `i` and its shadow over `rgb`.
-vec3 paint(int i, vec2 place, vec3 rgb) {
-    Fish it = fish(i, place);
-    float n = float(i), size = it.size, orbit = it.orbit, turn = it.turn;
-    vec2 outwards = it.outwards, offset = it.offset;
-
+// Paints fish `n` and its shadow over `rgb`.
+vec3 paint(float n, vec4 it, float pixels, vec3 rgb) {
     // In the fish's own frame, bent along its orbit and by the beat of its tail.
-    mat2 frame = mat2(-outwards.y * turn, outwards.x, outwards.x * turn, outwards.y);
-    vec2 at = frame * offset;
-    float stroke = iTime * BEAT * (170.0 + 13.0 * n) + n;
-    at.y += 0.4 * size / orbit * at.x * at.x + 0.035 * (1.0 - at.x) * (1.0 - 0.5 * at.x) * sin(stroke + 2.4 * at.x);
-    rgb *= 1.0 - 0.42 * cover(body(at - frame * vec2(0.2, -0.28)), 0.17);
+    mat2 frame = mat2(-it.w * turn_of(n), it.z, it.z * turn_of(n), it.w);
+    vec2 at = frame * it.xy, strokes = sine(iTime * BEAT * (170.0 + 13.0 * n) + n + vec2(0.0, 2.4 * at.x));
+    at.y += 0.4 * size_of(n) / orbit_of(n) * at.x * at.x + (1.0 - at.x) * (0.035 - 0.0175 * at.x) * strokes.y;
+    rgb *= 1.0 - 0.42 * smoothstep(-0.17, 0.17, body(at - frame * vec2(0.2, -0.28)));
 
-    vec3 white = vec3(0.96, 0.93, 0.86), red = i == 1 || i == 4 ? vec3(0.98, 0.62, 0.12) : vec3(0.93, 0.27, 0.08);
-    vec2 side = vec2(at.x, abs(at.y));
-    float fins = fin(side, vec2(0.5, 0.17), normalize(vec2(-0.6 + 0.2 * sin(stroke), 0.8)), 0.42, 0.5)
-               + fin(side, vec2(-0.2, 0.1), vec2(-0.8, 0.6), 0.27, 0.4)
-               + fin(side, vec2(-0.88, 0.0), vec2(-0.954, 0.3), 0.62, 0.36);
-    rgb = mix(rgb, mix(white, red, 0.25), min(fins, 1.0));
+    bool is_gold = n == 1.0 || n == 4.0, has_black = n == 2.0 || n == 5.0;
+    vec3 white = vec3(0.96, 0.93, 0.86), red = is_gold ? vec3(0.98, 0.62, 0.12) : vec3(0.93, 0.27, 0.08);
+    vec2 side = vec2(at.x, abs(at.y)), eye = side - vec2(0.82, 0.14), rows = sine(at.x * 42.0 + at.y * vec2(46.0, -46.0));
+    rgb = mix(rgb, is_gold ? vec3(0.965, 0.85, 0.675) : vec3(0.95, 0.765, 0.665), fin(side, strokes.x));
 
-    float depth = body(at), blur = 1.0 / (size * min(iResolution.x, iResolution.y));
-    float scales = sin(at.x * 42.0 + at.y * 46.0) * sin(at.x * 42.0 - at.y * 46.0) * cover(0.55 - at.x, 0.06);
+    float depth = body(at), sharpness = 0.65 * size_of(n) * pixels, scales = rows.x * rows.y * cover(0.55 - at.x, 11.0);
     float marks = blotches(at * vec2(5.0, 6.5) + n * 3.7) + 0.05 * scales;
-    vec3 skin = mix(white, red, cover(marks + (i == 1 || i == 4 ? 0.9 : 0.08), 0.06));
-    skin = mix(skin, vec3(0.08, 0.09, 0.12), i == 2 || i == 5 ? cover(-marks - 0.62, 0.06) : 0.0);
-    skin *= (0.55 + 0.47 * sqrt(clamp(depth / 0.2, 0.0, 1.0))) * (1.0 + 0.035 * scales);
-    skin *= 1.0 - 0.85 * cover(0.026 - distance(side, vec2(0.82, 0.14)), blur);
+    vec3 skin = mix(white, red, cover(marks + (is_gold ? 0.9 : 0.08), 11.0));
+    skin = mix(skin, vec3(0.08, 0.09, 0.12), has_black ? cover(-marks - 0.62, 11.0) : 0.0);
+    float light = (0.55 + 0.47 * sqrt(clamp(depth * 5.0, 0.0, 1.0))) * (1.0 + 0.035 * scales);
+    light *= 1.0 - 0.85 * cover(0.013 - 19.0 * dot(eye, eye), sharpness);
     // Deeper fish take on more of the water's colour.
-    return mix(rgb, mix(skin, vec3(0.05, 0.3, 0.32), 0.25 - 0.05 * n), cover(depth, blur));
+    float murk = 0.25 - 0.05 * n;
+    return mix(rgb, skin * (light - light * murk) + vec3(0.05, 0.3, 0.32) * murk, cover(depth, sharpness));
 }
 
 void mainImage(out vec4 color, in vec2 pixel) {
-    vec2 place = (pixel - 0.5 * iResolution.xy) / min(iResolution.x, iResolution.y);
-    // Few pixels are near more than one fish, and software drivers run both sides of an `if`.
+    float pixels = min(iResolution.x, iResolution.y);
+    vec2 place = (pixel - 0.5 * iResolution.xy) / pixels, room = iResolution.xy / pixels - 0.75;
+    // Few pixels are near more than one fish. Each that is near adds an octal digit.
     int near = 0;
-    for (int i = FISH - 1; i >= 0; i--) {
-        vec2 offset = fish(i, place).offset;
+    for (int i = 5; i >= 0; i--) {
+        vec2 offset = fish(float(i), place, room).xy;
         if (dot(offset, offset) < 3.2) near = near * 8 + i + 1;
     }
     vec3 rgb = pond(place);
-    for (; near > 0; near >>= 3) rgb = paint((near & 7) - 1, place, rgb);
+    do {
+        float n = float(max(near & 7, 1) - 1);
+        rgb = near > 0 ? paint(n, fish(n, place, room), pixels, rgb) : rgb;
+        near >>= 3;
+    } while (near > 0);
     color = vec4(rgb, 1.0);
 }

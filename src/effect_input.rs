@@ -11,21 +11,21 @@ const MAX_WAITING: usize = 200_000;
 /// Reports of one pointer that can wait for a step; later ones move the newest.
 const MAX_PATH: usize = 512;
 const MAX_WEIGHT: f32 = 1000.0;
-const MAX_SIZE: f32 = 16.0;
+const MAX_SIZE: f32 = 64.0;
 /// Positions are held this near the surface, so that lengths stay exact enough.
 const MAX_OFF_SURFACE: f32 = 16.0;
 
 /// However fast a pointer passes over a place, it pushes there as if for this many steps.
 const LEAST_STEPS: f32 = 3.0;
 
-/// One drop.
+/// One drop, or a pointer that is heavier or larger than usual.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Splash {
     /// Where it lands.
     pub position: Position,
     /// Multiplies the material's `strength`. Up to ±1000.
     pub weight: f32,
-    /// Multiplies the material's `radius`. Up to 16.
+    /// Multiplies the material's `radius`. Up to 64.
     pub size: f32,
 }
 
@@ -33,6 +33,25 @@ impl From<Position> for Splash {
     fn from(position: Position) -> Self {
         Self { position, weight: 1.0, size: 1.0 }
     }
+}
+
+/// Something that is done to the water in one step.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Push {
+    /// A drop falls.
+    Drop(Splash),
+    /// A pointer passes along a path, or rests on its one point.
+    Path {
+        /// From where it was to where it is.
+        points: Vec<Position>,
+        /// Multiplies [`Settings::wake`](crate::Settings::wake).
+        weight: f32,
+        /// Multiplies the material's `radius`.
+        size: f32,
+    },
+    /// The water is flattened, and the pushes before this one are forgotten.
+    Calm,
 }
 
 /// One instance of the click pass. It adds the mean of the drops along a segment; a drop is a
@@ -55,6 +74,8 @@ type Queues = [Vec<Stamp>; 2];
 pub(crate) struct Brush {
     pub splash: f32,
     pub wake: f32,
+    /// The material's, as a length.
+    pub radius: f32,
     /// The length over which a drop is about as high as at its centre.
     pub width: f32,
     /// The surface's width and height as lengths.
@@ -65,6 +86,8 @@ pub(crate) struct Brush {
 struct Pointer {
     /// Where it was at the last step, then everywhere it has been since.
     path: Vec<Position>,
+    weight: f32,
+    size: f32,
     /// It has yet to splash.
     is_new: bool,
     /// It pushes even while it stands still.
@@ -80,23 +103,47 @@ pub struct EffectInput {
     held: BTreeMap<u64, Pointer>,
     /// Pointers that have gone up, with the end of their path still to draw.
     lifted: Vec<Pointer>,
-    stamps: Queues,
+    pushes: Vec<Push>,
+    /// The part of the last step's paths that lands in the next.
+    later: Vec<Stamp>,
+    /// The steps that share the pointers' paths; 0 once this step has its share.
+    steps_left: u32,
     pub(crate) brush: Brush,
 }
 
 impl Default for EffectInput {
     fn default() -> Self {
-        let brush = Brush { splash: 1.0, wake: 1.0, width: 1.0, extent: [1.0; 2] };
-        Self { held: BTreeMap::new(), lifted: Vec::new(), stamps: Queues::default(), brush }
+        let brush = Brush { splash: 1.0, wake: 1.0, radius: 1.0, width: 1.0, extent: [1.0; 2] };
+        Self {
+            held: BTreeMap::new(),
+            lifted: Vec::new(),
+            pushes: Vec::new(),
+            later: Vec::new(),
+            steps_left: 0,
+            brush,
+        }
     }
 }
 
 impl EffectInput {
     /// Lets a drop fall in the next step: a [`Position`], or a [`Splash`] with a weight and size.
     pub fn push_drop(&mut self, drop: impl Into<Splash>) {
-        let Splash { position, weight, size } = drop.into();
-        if let Some(at) = usable(position) {
-            add_stamp(&mut self.stamps[0], at, at, [weight; 2], size);
+        self.push(Push::Drop(drop.into()));
+    }
+
+    /// Does `push` in the next step.
+    pub fn push(&mut self, push: Push) {
+        if push == Push::Calm {
+            self.pushes.clear();
+            self.later.clear();
+        }
+        let has_effect = match &push {
+            Push::Drop(drop) => usable(drop.position).is_some() && is_felt(drop.weight, drop.size),
+            Push::Path { points, weight, size } => !points.is_empty() && is_felt(*weight, *size),
+            Push::Calm => true,
+        };
+        if has_effect && self.pushes.len() < MAX_WAITING {
+            self.pushes.push(push);
         }
     }
 
@@ -104,26 +151,38 @@ impl EffectInput {
     ///
     /// It splashes once, then pushes on every step, along its path, until it is lifted.
     pub fn pointer(&mut self, id: u64, position: Position) {
-        self.report(id, position, true);
+        self.contact(id, position.into(), true);
+    }
+
+    /// Like [`Self::pointer`], with a weight and a size, and with a splash only if it `splashes`.
+    pub fn contact(&mut self, id: u64, contact: Splash, splashes: bool) {
+        self.report(id, contact, true, splashes);
     }
 
     /// Like [`Self::pointer`], for one that hovers: it makes no splash and pushes only as it moves.
     pub fn hover(&mut self, id: u64, position: Position) {
-        self.report(id, position, false);
+        self.report(id, position.into(), false, false);
     }
 
-    fn report(&mut self, id: u64, position: Position, is_down: bool) {
+    fn report(
+        &mut self,
+        id: u64,
+        Splash { position, weight, size }: Splash,
+        is_down: bool,
+        is_new: bool,
+    ) {
         let Some(position) = usable(position) else { return };
         if self.held.get(&id).is_some_and(|pointer| pointer.is_down != is_down) {
             self.lift(id);
         }
-        if let Some(Pointer { path, .. }) = self.held.get_mut(&id) {
-            if path.last() != Some(&position) {
-                path.truncate(MAX_PATH - 1);
-                path.push(position);
+        if let Some(pointer) = self.held.get_mut(&id) {
+            (pointer.weight, pointer.size) = (weight, size);
+            if pointer.path.last() != Some(&position) {
+                pointer.path.truncate(MAX_PATH - 1);
+                pointer.path.push(position);
             }
         } else if self.held.len() < MAX_POINTERS {
-            self.held.insert(id, Pointer { path: vec![position], is_new: is_down, is_down });
+            self.held.insert(id, Pointer { path: vec![position], weight, size, is_new, is_down });
         }
     }
 
@@ -140,7 +199,7 @@ impl EffectInput {
     /// Pushes along `path` in the next step, as a pointer would that covered it in one step.
     /// `weight` multiplies [`Settings::wake`](crate::Settings::wake).
     pub fn push_path(&mut self, path: &[Position], weight: f32) {
-        self.brush.trace(path, weight, &mut self.stamps);
+        self.push(Push::Path { points: path.to_vec(), weight, size: 1.0 });
     }
 
     /// Where the pointers that are down are.
@@ -156,32 +215,49 @@ impl EffectInput {
         self.brush.distance(&[from, to])
     }
 
+    /// The radius of a drop of size 1, as a fraction of the surface's short side.
+    pub fn radius(&self) -> f32 {
+        self.brush.radius
+    }
+
     /// Whether the next step would push nothing.
     pub fn is_idle(&self) -> bool {
         let rests = |pointer: &Pointer| !pointer.is_down && pointer.path.len() == 1;
         self.held.values().all(rests)
             && self.lifted.is_empty()
-            && self.stamps.iter().all(Vec::is_empty)
+            && self.later.is_empty()
+            && self.pushes.iter().all(|push| *push == Push::Calm)
     }
 
     /// Forgets everything that has not landed yet. Held pointers stay held where they are.
     pub fn discard(&mut self) {
-        self.stamps.iter_mut().for_each(Vec::clear);
+        self.pushes.retain(|push| *push == Push::Calm);
+        self.later.clear();
         self.lifted.clear();
         for pointer in self.held.values_mut() {
             pointer.path.drain(..pointer.path.len() - 1);
         }
     }
 
-    /// Hands over the stamps of the next step, of the `steps_left` that this frame takes.
-    /// Those steps share each path evenly, so a slow frame rate leaves the same wake.
-    pub(crate) fn take_step(&mut self, steps_left: u32, stamps: &mut Vec<Stamp>) {
-        let brush = self.brush;
-        for pointer in self.held.values_mut().chain(&mut self.lifted) {
-            let path = &mut pointer.path;
+    /// Starts a step, of the `steps_left` that this frame takes. Those steps share each pointer's
+    /// path evenly, so a slow frame rate leaves the same wake.
+    pub(crate) fn begin_step(&mut self, steps_left: u32) {
+        self.steps_left = steps_left;
+    }
+
+    /// Within the `feed` of [`advance`](crate::OilWavePostProcessing::advance): all that this step
+    /// does so far, the pointers' part included. Giving the same to [`Self::push`] repeats it.
+    pub fn due(&mut self) -> &[Push] {
+        let (brush, steps_left) = (self.brush, std::mem::take(&mut self.steps_left));
+        for pointer in self.held.values_mut().chain(&mut self.lifted).filter(|_| steps_left > 0) {
+            let (path, weight, size) = (&mut pointer.path, pointer.weight, pointer.size);
             let splashes = std::mem::take(&mut pointer.is_new);
             if splashes {
-                add_stamp(&mut self.stamps[0], path[0], path[0], [brush.splash; 2], 1.0);
+                self.pushes.push(Push::Drop(Splash {
+                    position: path[0],
+                    weight: weight * brush.splash,
+                    size,
+                }));
             }
             if path.len() == 1 && (splashes || !pointer.is_down) {
                 continue;
@@ -190,13 +266,30 @@ impl EffectInput {
                 1 => path.len() - 1,
                 _ => brush.split(path, 1.0 / steps_left as f32),
             };
-            brush.trace(&path[..=end], 1.0, &mut self.stamps);
+            self.pushes.push(Push::Path { points: path[..=end].to_vec(), weight, size });
             path.drain(..end);
         }
-        self.lifted.retain(|pointer| pointer.path.len() > 1);
-        stamps.clear();
-        std::mem::swap(stamps, &mut self.stamps[0]);
-        self.stamps.swap(0, 1);
+        self.lifted.retain(|pointer| pointer.is_new || pointer.path.len() > 1);
+        &self.pushes
+    }
+
+    /// Hands over the step's stamps, and says whether the water is to be flattened first.
+    pub(crate) fn take_step(&mut self, stamps: &mut Vec<Stamp>) -> bool {
+        let calms = self.due().first() == Some(&Push::Calm);
+        let mut queues = [std::mem::take(&mut self.later), Vec::new()];
+        for push in self.pushes.drain(..) {
+            match push {
+                Push::Drop(Splash { position, weight, size }) => {
+                    add_stamp(&mut queues[0], [position; 2], [weight; 2], size)
+                }
+                Push::Path { points, weight, size } => {
+                    self.brush.trace(&points, weight, size, &mut queues)
+                }
+                Push::Calm => {}
+            }
+        }
+        [*stamps, self.later] = queues;
+        calms
     }
 }
 
@@ -229,18 +322,16 @@ impl Brush {
     ///
     /// The later in the step a place was passed, the more of its push waits for the following
     /// step. Otherwise a fast stroke would start its waves in stairs, which glint as dashes.
-    fn trace(&self, path: &[Position], weight: f32, [now, later]: &mut Queues) {
+    fn trace(&self, path: &[Position], weight: f32, size: f32, [now, later]: &mut Queues) {
         let (weight, length) = (weight * self.wake, self.length(path));
         let mut add = |from, to, weight: f32, shares_later: [f32; 2]| {
-            if let (Some(from), Some(to)) = (usable(from), usable(to)) {
-                add_stamp(now, from, to, shares_later.map(|share| weight * (1.0 - share)), 1.0);
-                add_stamp(later, from, to, shares_later.map(|share| weight * share), 1.0);
-            }
+            add_stamp(now, [from, to], shares_later.map(|share| weight * (1.0 - share)), size);
+            add_stamp(later, [from, to], shares_later.map(|share| weight * share), size);
         };
         if let (0.0, Some(&at)) = (length, path.first()) {
             return add(at, at, weight, [0.5; 2]);
         }
-        let (per_length, mut passed) = (weight / length.min(self.width / LEAST_STEPS), 0.0);
+        let (per_length, mut passed) = (weight / length.min(size * self.width / LEAST_STEPS), 0.0);
         for pair in path.windows(2) {
             let distance = self.distance(pair);
             add(
@@ -263,10 +354,13 @@ fn usable(position: Position) -> Option<Position> {
     is_finite.then(|| position.map(|value| value.clamp(-MAX_OFF_SURFACE, MAX_OFF_SURFACE)))
 }
 
-fn add_stamp(stamps: &mut Vec<Stamp>, from: Position, to: Position, weights: [f32; 2], size: f32) {
-    let has_effect =
-        (weights[0] + weights[1] + size).is_finite() && weights != [0.0; 2] && size > 0.0;
-    if has_effect && stamps.len() < MAX_WAITING {
+fn is_felt(weight: f32, size: f32) -> bool {
+    (weight + size).is_finite() && weight != 0.0 && size > 0.0
+}
+
+fn add_stamp(stamps: &mut Vec<Stamp>, ends: [Position; 2], weights: [f32; 2], size: f32) {
+    let [Some(from), Some(to)] = ends.map(usable) else { return };
+    if is_felt(weights[0].abs() + weights[1].abs(), size) && stamps.len() < MAX_WAITING {
         let weights = weights.map(|weight| weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
         stamps.push(Stamp { from, to, weights, size: size.min(MAX_SIZE) });
     }
@@ -278,7 +372,8 @@ mod tests {
 
     fn step(input: &mut EffectInput, steps_left: u32) -> Vec<Stamp> {
         let mut stamps = Vec::new();
-        input.take_step(steps_left, &mut stamps);
+        input.begin_step(steps_left);
+        input.take_step(&mut stamps);
         stamps
     }
 
@@ -326,6 +421,6 @@ mod tests {
         }
         assert_eq!(input.held.len(), MAX_POINTERS);
         assert_eq!(input.held[&0].path.len(), MAX_PATH);
-        assert_eq!(input.stamps[0].len(), MAX_WAITING);
+        assert_eq!(input.pushes.len(), MAX_WAITING);
     }
 }

@@ -13,8 +13,8 @@ mod settings;
 mod shader;
 
 pub use clock::Step;
-pub use effect::{Heights, Mask, OilWavePostProcessing};
-pub use effect_input::{EffectInput, Position, Splash};
+pub use effect::{Force, Heights, Mask, OilWavePostProcessing};
+pub use effect_input::{EffectInput, Position, Push, Splash};
 pub use error::{Error, ShaderError};
 #[cfg(feature = "app")]
 pub use gl::Headless;
@@ -32,10 +32,14 @@ pub mod internal {
     #[cfg(feature = "app")]
     pub use crate::gl::GlWindow;
     pub use crate::gl::{
-        Binding, Format, Gl, Program, ProgramCache, ReadBack, RenderTexture, Scope, Texture, Wrap,
+        Binding, Format, Gl, Program, ProgramCache, ReadBack, RenderTexture, Scope, Stopwatch,
+        Texture, Wrap,
     };
     pub use crate::rect::{Rect, Size};
-    pub use crate::shader::{BUILT_IN_SHADERS, Pass, is_in_name, native_path, read_text};
+    pub use crate::resolution_adapt::extent;
+    pub use crate::shader::{
+        BUILT_IN_SHADERS, Pass, is_in_name, native_path, read_text, read_text_up_to,
+    };
 }
 
 #[cfg(doctest)]

@@ -23,23 +23,23 @@ vec4 on_water(vec2 position, vec4 color) {
 #endif
 }
 
-// `line`, turned round if need be to point the same way as `other`.
-vec2 oilwave_along(vec2 line, vec2 other) {
-    return dot(line, other) < 0.0 ? -line : line;
+// Where waves squeeze the picture, several of its pixels fall into one of the target's. For a
+// position that waves have moved, this gives the line that they lie on, as a change of position.
+// `wider` is a line to take in as well.
+vec2 squeeze_of(vec2 position, vec2 wider) {
+    vec2 dx = dFdx(position) * target_size, dy = dFdy(position) * target_size, more = wider * target_size;
+    // The long axis of the ellipse that these span. Rounding alone must give none.
+    vec2 squares = dx * dx + dy * dy + more * more;
+    float a = 0.5 * (squares.x - squares.y), b = dx.x * dx.y + dy.x * dy.y + more.x * more.y;
+    float r = sqrt(a * a + b * b), share = max(r - 0.1, 0.0) / max(r, 0.1);
+    vec2 axis = sqrt(max(r + vec2(a, -a), 0.0) * share);
+    return vec2(axis.x, b < 0.0 ? -axis.y : axis.y) / target_size;
 }
 
-// Where waves squeeze the picture, several of its pixels fall into one of the target's. From the
-// `offset` by which waves move a position, this gives about the line that those lie on.
-vec2 squeeze_of(vec2 offset) {
-    vec2 dx = dFdx(offset), dy = dFdy(offset);
-    // Where the offset runs against the picture, it has to undo the pixel's own step first.
-    return (dx + oilwave_along(dy, dx)) * (dx.x > dy.y ? 0.84 : 0.6);
-}
-
-// The scene at `position`, moved by `offset`. It keeps thin lines whole.
-vec4 refracted_scene(vec2 position, vec2 offset) {
-    vec2 seen = position + offset, apart = 0.25 * squeeze_of(offset);
-    return 0.5 * (scene_at(seen - apart) + scene_at(seen + apart));
+// Like scene_at, for a position that waves have moved. It keeps thin lines whole.
+vec4 refracted_scene(vec2 position) {
+    vec2 apart = 0.25 * squeeze_of(position, vec2(0.0));
+    return 0.5 * (scene_at(position - apart) + scene_at(position + apart));
 }
 
 // Close to cos(2 pi turns), for far less.

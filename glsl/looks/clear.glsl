@@ -33,9 +33,9 @@ vec4 refraction(vec2 position, vec2 normal, float steep) {
     return scene_at(position + offset);
 #else
     // Three reads both keep thin lines whole and split the colours.
-    vec2 seen = position + offset, colors = offset * (DISPERSION * split * light), squeeze = squeeze_of(offset);
-    vec2 apart = steep * (squeeze / 3.0 + 0.6 * oilwave_along(colors, squeeze));
-    float hue = 0.5 * steep * dot(colors, apart) / (dot(apart, apart) + 1e-9);
+    vec2 seen = position + offset, colors = offset * (DISPERSION * split * light);
+    vec2 apart = squeeze_of(seen, 3.0 * colors) * (steep / 3.0), pixels = apart * target_size;
+    float hue = 0.5 * steep * dot(colors * target_size, pixels) / (dot(pixels, pixels) + 0.01);
     vec4 near = scene_at(seen - apart), far = scene_at(seen + apart), middle = scene_at(seen);
     return middle + (near + far - 2.0 * middle) / 3.0 + (far - near) * hue * vec4(-1.0, 0.0, 1.0, 0.0);
 #endif

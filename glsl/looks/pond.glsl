@@ -14,7 +14,7 @@
 
 #define FAINT_SLOPE 0.004
 #define SMOOTH_WAVES 1
-#define GENTLE_SLOPE 0.2
+#define GENTLE_SLOPE 0.24
 
 const vec3 SUN_COLOR = vec3(1.0, 0.95, 0.84);
 
@@ -33,7 +33,7 @@ vec4 bed(vec2 position, vec2 normal, vec2 lean) {
 #ifdef GENTLE_WAVES
     vec4 color = scene_at(position + offset);
 #else
-    vec4 color = refracted_scene(position, offset);
+    vec4 color = refracted_scene(position + offset);
 #endif
     vec3 kept = tint * tint;
     vec3 through = kept / (kept + depth * (1.0 - kept) + 1e-6);

@@ -4,9 +4,10 @@
 uniform sampler2D leaving, scene;
 uniform float blend;
 
+in vec2 position;
+
 out vec4 frag_color;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    frag_color = mix(texelFetch(leaving, pixel, 0), texelFetch(scene, pixel, 0), smoothstep(0.0, 1.0, blend));
+    frag_color = mix(texture(leaving, position), texture(scene, position), smoothstep(0.0, 1.0, blend));
 }

@@ -2,8 +2,8 @@
 // A video frame, laid on the surface.
 
 uniform sampler2D scene;
-uniform vec4 placement; // x, y, width and height, as fractions of the surface
-uniform vec3 background;
+uniform vec4 placement; // x, y, width and height, as fractions of the surface; a negative width mirrors it
+uniform vec4 background;
 
 in vec2 position;
 
@@ -11,6 +11,6 @@ out vec4 frag_color;
 
 void main() {
     vec2 at = (position - placement.xy) / placement.zw;
-    vec3 color = texture(scene, at).rgb;
-    frag_color = vec4(at == clamp(at, 0.0, 1.0) ? color : background, 1.0);
+    vec4 color = texture(scene, at);
+    frag_color = at == clamp(at, 0.0, 1.0) ? color : background;
 }

@@ -1,4 +1,4 @@
-//! Everything that keys, the panel and saved files can ask of the window.
+//! Everything that keys, the panel, OSC and saved files can ask of the window.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,10 +11,25 @@ use super::config_manager::Key;
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
 /// What is chosen by name among the shaders.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Choice {
     Algorithm,
     Look,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Pick {
+    Name(String),
+    Index(usize),
+}
+
+/// All that the network may ask. None of it can name a file, open a device or save.
+#[derive(Debug, PartialEq)]
+pub enum Command {
+    Scene(Pick),
+    Choose(Choice, Pick),
+    Calm,
+    Set(Key, f32),
 }
 
 #[derive(Clone, Debug)]

@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     offline.water.advance_water(offline.size(), 0.2)?;
     offline.draw()?;
     offline.water.effect.calm();
-    offline.water.inputs.rewind();
+    offline.water.rewind()?;
     offline.gl().finish();
 
     let mut times = Vec::new();

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::config_manager::Options;
 use super::{bench, init, render, window};
@@ -14,9 +15,12 @@ use super::{bench, init, render, window};
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Pictures, videos, .glsl scenes or folders of them [default: the configured scenes]
+    /// Pictures, videos, .glsl scenes, folders of them, or camera:N [default: the configured scenes]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
+    /// Write what is played in the window to a new file, for `render --script`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
 }
@@ -39,7 +43,10 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
-            None => window::run(&self.scenes, &self.options),
+            None => window::run(&self.scenes, &self.options, self.record.as_deref()),
+            Some(_) if self.record.is_some() => Self::command()
+                .error(ErrorKind::ArgumentConflict, "--record is for the window alone")
+                .exit(),
             Some(Command::Render(arguments)) => render::run(&arguments, &self.options),
             Some(Command::Bench(arguments)) => bench::run(&arguments, &self.options),
             Some(Command::Init { folder }) => init::run(&folder),

@@ -8,6 +8,8 @@ mod ffmpeg;
 mod hot_reload;
 mod init;
 mod input;
+mod interrupt;
+mod motion;
 mod offline;
 mod project;
 mod render;

@@ -8,7 +8,9 @@ use clap::Args;
 use oilwave::Headless;
 use oilwave::internal::{Format, Gl, RenderTexture, Size};
 
-use super::config_manager::{Options, SceneConfig, WindowConfig, check_size, parse_size};
+use super::config_manager::{
+    Location, Options, SceneConfig, WindowConfig, check_size, parse_size, read_script,
+};
 use super::input::Inputs;
 use super::project::Project;
 use super::scene::{self, Content, LoadOptions, LoadedScene, Pace, Transition, VideoFacts};
@@ -23,9 +25,12 @@ pub struct SceneArguments {
     /// In pixels [default: the scene's own, or the window's for a .glsl scene]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<Size>,
-    /// How long the water runs [default: 3 for render, or a video's own length; 8 for bench]
+    /// How long the water runs [default: for render a video's own length, or 3 more than --script takes; 8 for bench]
     #[arg(long, value_name = "SECONDS", value_parser = number_in(DURATION), allow_negative_numbers = true)]
     pub duration: Option<f64>,
+    /// Play this file's script, such as a take from --record, in place of the config's
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
 }
 
 pub fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -44,19 +49,46 @@ pub struct Job {
     size: Option<Size>,
     scene: SceneConfig,
     content: Content,
+    script: Option<PathBuf>,
+    /// The background stays transparent, if it is.
+    pub keeps_alpha: bool,
+    pub supersamples: bool,
 }
 
 impl Job {
     pub fn new(arguments: &SceneArguments, options: &Options) -> Result<Self> {
         let project = Project::load(arguments.scene.as_slice(), options)?;
         let (scene, content) = first_that_loads(&project.config.scenes[0])?;
-        let project = project.with(|layers| layers.enter_scene(&scene, true))?;
-        Ok(Self { project, size: arguments.size, scene, content })
+        let mut project = project.with(|layers| layers.enter_scene(&scene, true))?;
+        let (config, script) = (&mut project.config, arguments.script.clone());
+        if let Some(path) = &script {
+            config.script = Some(read_script(path)?);
+        }
+        if let Some(camera) =
+            config.motion.source.take_if(|source| matches!(source, Location::Camera(..)))
+        {
+            log::warn!(
+                "{} stirs the water only in the window, and is left out here",
+                camera.name()
+            );
+        }
+        Ok(Self {
+            project,
+            size: arguments.size,
+            scene,
+            content,
+            script,
+            keeps_alpha: false,
+            supersamples: false,
+        })
     }
 
     /// Every file that it reads.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let named = self.scene.paths().chain(self.project.manager.path());
+        let named =
+            self.scene.paths().chain(self.project.manager.path()).chain(self.script.as_deref());
+        let named =
+            named.chain(self.project.config.motion.source.iter().filter_map(Location::path));
         named.map(PathBuf::from).chain(self.project.shaders.paths()).collect()
     }
 
@@ -92,6 +124,7 @@ fn shrunk(size: Size, fits: impl Fn(Size) -> bool) -> Size {
 pub struct Offline {
     pub water: WaterManager,
     pub target: RenderTexture,
+    doubled: Option<[RenderTexture; 2]>,
     // Last, so that it outlives the objects above.
     context: Headless,
 }
@@ -99,7 +132,7 @@ pub struct Offline {
 impl Offline {
     /// Makes the water for a clip of `seconds` at `fps`.
     pub fn new(
-        Job { project, size: asked, scene, content }: Job,
+        Job { project, size: asked, scene, content, keeps_alpha, supersamples, .. }: Job,
         fps: f64,
         seconds: f64,
     ) -> Result<Self> {
@@ -115,15 +148,26 @@ impl Offline {
             ensure!(asked.is_none(), "--size is past this driver's limit of {limit} pixels a side");
             log::warn!("the scene is past the size limits, so it is scaled to {width}x{height}");
         }
-        let options = LoadOptions::new(config, size, Pace::Exact { fps, seconds }, limit);
+        let mut options = LoadOptions::new(config, size, Pace::Exact { fps, seconds }, limit);
+        if keeps_alpha {
+            options.background = config.background;
+        }
         let mut water = WaterManager::new(gl, &project, Inputs::timed())?;
         water.configure_inputs(&project)?;
+        water.configure_motion(&project, options.pace)?;
         water.show_scene(LoadedScene::new(&scene, content, &options)?, Transition::Edit)?;
         water.configure_scene(&project)?;
         let faults = water.effect.faults().iter().map(ToString::to_string);
         faults.chain(water.warnings(&project)).for_each(|warning| log::warn!("{warning}"));
         let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8)?;
-        Ok(Self { water, target, context })
+        let twice = size.map(|side| 2 * side);
+        let has_room = twice[0].max(twice[1]) <= limit && check_size(twice).is_ok();
+        if supersamples && !has_room {
+            log::warn!("twice {width}x{height} is past the size limits, so it is not supersampled");
+        }
+        let large = || RenderTexture::new(&gl.enter(), twice, Format::RGBA8);
+        let doubled = if supersamples && has_room { Some([large()?, large()?]) } else { None };
+        Ok(Self { water, target, doubled, context })
     }
 
     pub fn gl(&self) -> &Gl {
@@ -140,8 +184,11 @@ impl Offline {
     }
 
     pub fn draw(&mut self) -> Result<()> {
-        self.water.draw(self.target.as_target())?;
-        Ok(self.gl().check_health()?)
+        match &self.doubled {
+            Some(doubled) => self.water.draw_supersampled(&self.target, doubled)?,
+            None => self.water.draw(self.target.as_target())?,
+        }
+        self.water.check_health()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use oilwave::{LookValues, Parameters, Value};
+use oilwave::{LookValues, Parameters, Settings, Value};
 
 use super::action::Action;
-use super::config_manager::{Config, Key};
+use super::config_manager::{Config, Key, MOST_RAIN};
 use super::project::Project;
 use super::scene::Live;
 
@@ -14,7 +14,9 @@ pub struct Slider {
     pub label: String,
     pub value: Value,
     pub default: Value,
+    /// What it covers, and what its key may be.
     pub range: RangeInclusive<f32>,
+    pub limits: RangeInclusive<f32>,
     pub step: Option<f32>,
 }
 
@@ -34,50 +36,71 @@ impl Slider {
 }
 
 /// The sliders for what is showing, under their headings.
-pub fn sliders(
-    Project { config, catalog, .. }: &Project,
-    scene: Option<&Live>,
-) -> Vec<(String, Vec<Slider>)> {
+pub fn sliders(project: &Project, scene: Option<&Live>) -> Vec<(String, Vec<Slider>)> {
+    let Config { algorithm, look, .. } = &project.config;
+    let config = &project.config;
     // A slider covers the useful part of a wide range, and stretches to a value set past that.
-    let plain = |key: &[&str], label: &str, read: fn(&Config) -> f64, useful: f64, step| Slider {
-        key: Key::new(key),
-        label: label.to_owned(),
-        value: Value::Number(read(config) as f32),
-        default: Value::Number(read(&Config::default()) as f32),
-        range: 0.0..=read(config).max(useful) as f32,
-        step: Some(step),
-    };
+    let plain =
+        |key: &[&str], label: &str, read: fn(&Config) -> f64, [useful, most]: [f64; 2], step| {
+            Slider {
+                key: Key::new(key),
+                label: label.to_owned(),
+                value: Value::Number(read(config) as f32),
+                default: Value::Number(read(&Config::default()) as f32),
+                range: 0.0..=read(config).max(useful) as f32,
+                limits: 0.0..=most as f32,
+                step: Some(step),
+            }
+        };
     let general = vec![
-        plain(&["speed"], "Speed", |config| config.speed, 4.0, 0.05),
-        plain(&["rain", "rate"], "Rain, drops a second", |config| config.rain.rate, 60.0, 0.5),
+        plain(&["speed"], "Speed", |config| config.speed, [4.0, *Settings::SPEED.end()], 0.05),
+        plain(
+            &["rain", "rate"],
+            "Rain, drops a second",
+            |config| config.rain.rate,
+            [60.0, MOST_RAIN as f64],
+            0.5,
+        ),
     ];
-    let (settings, Config { algorithm, look, .. }) = (config.settings(), config);
-    let material = Key::new(&["algorithms", algorithm]);
-    let material = of_shader(
-        &material,
-        catalog.algorithm_parameters(algorithm),
-        &settings.material(algorithm),
-    );
-    let table =
-        if catalog.ignores_looks() { Key::new(&["show"]) } else { Key::new(&["looks", look]) };
-    let of_look = of_shader(&table, catalog.look_parameters(look), &settings.look_values(look));
     let of_scene = scene.map(|live| of_shader(&live.key(), Some(&live.parameters), live.values()));
     vec![
         (String::new(), general),
-        (format!("Material: {algorithm}"), material),
-        (format!("Look: {look}"), of_look),
+        (format!("Material: {algorithm}"), of_algorithm(project, algorithm)),
+        (format!("Look: {look}"), of_look(project, look)),
         ("Scene".to_owned(), of_scene.unwrap_or_default()),
     ]
+}
+
+/// Those, and the sliders of every other algorithm and look.
+pub fn all_sliders(project: &Project, scene: Option<&Live>) -> impl Iterator<Item = Slider> {
+    let showing = sliders(project, scene).into_iter().flat_map(|(_, sliders)| sliders);
+    let materials = project.catalog.algorithms().flat_map(|name| of_algorithm(project, name));
+    showing.chain(materials).chain(project.catalog.looks().flat_map(|name| of_look(project, name)))
+}
+
+fn of_algorithm(Project { config, catalog, .. }: &Project, name: &str) -> Vec<Slider> {
+    of_shader(
+        &Key::new(&["algorithms", name]),
+        catalog.algorithm_parameters(name),
+        &config.settings().material(name),
+    )
+}
+
+fn of_look(Project { config, catalog, .. }: &Project, name: &str) -> Vec<Slider> {
+    let table =
+        if catalog.ignores_looks() { Key::new(&["show"]) } else { Key::new(&["looks", name]) };
+    of_shader(&table, catalog.look_parameters(name), &config.settings().look_values(name))
 }
 
 fn of_shader(table: &Key, parameters: Option<&Parameters>, given: &LookValues) -> Vec<Slider> {
     let Some(parameters) = parameters else { return Vec::new() };
     let [values, defaults] = [given, &LookValues::new()].map(|given| parameters.values(given));
-    let slider = |name: &String, label: &String, range, step| Slider {
+    let slider = |name: &String, label: &String, range: RangeInclusive<f32>, step| Slider {
         key: table.join(name),
         label: label.clone(),
         value: values[name],
         default: defaults[name],
+        limits: range.clone(),
         range,
         step,
     };

@@ -4,12 +4,16 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Error, Result, anyhow};
-use oilwave::internal::{Gl, Size};
-use oilwave::{OilWavePostProcessing, Settings, Shaders, Target};
+use oilwave::internal::{Gl, Rect, RenderTexture, Size};
+use oilwave::{OilWavePostProcessing, Settings, Shaders, Source, Target};
 
 use super::input::Inputs;
+use super::motion::Motion;
 use super::project::Project;
-use super::scene::{Backdrop, LoadedScene, ScenePrograms, Textures, Transition};
+use super::scene::{Backdrop, LoadedScene, Pace, ScenePrograms, Stream, Textures, Transition};
+
+/// Asking whether the context is lost makes a driver wait, and a loss does not pass.
+const HEALTH_PERIOD: u32 = 60;
 
 /// The pictures that the present look reads, and why one did not load.
 struct LookPictures {
@@ -37,10 +41,14 @@ pub struct WaterManager {
     pub effect: OilWavePostProcessing,
     pub backdrop: Backdrop,
     pub inputs: Inputs,
+    /// With the shaders that it was built from.
+    motion: Option<(Motion, Rc<Shaders>)>,
     shaders: Rc<Shaders>,
     look: LookPictures,
-    /// The surface for which the land was laid out.
-    masked_for: Option<Size>,
+    /// The surface, and the scene's place on it, for which the land was laid out.
+    masked_for: Option<(Size, [f64; 4])>,
+    /// Since the last look at the context's health.
+    frames_unchecked: u32,
 }
 
 impl WaterManager {
@@ -50,11 +58,24 @@ impl WaterManager {
         let (look, shaders) =
             (LookPictures::new(gl, project, &Textures::default()), project.shaders.clone());
         // SAFETY: a `Gl` stands for a context that is current for as long as it lives.
-        let effect = unsafe {
+        let mut effect = unsafe {
             OilWavePostProcessing::with_shaders(gl.api().clone(), &shaders, look.settings(project))
         }?;
+        // The context is ours alone, so no frame need ask for its state.
+        gl.set_restores_state(false);
+        effect.set_restores_state(false);
         let backdrop = Backdrop::new(ScenePrograms::new(&gl.enter(), &shaders, None)?);
-        Ok(Self { gl: gl.clone(), effect, backdrop, inputs, shaders, look, masked_for: None })
+        Ok(Self {
+            gl: gl.clone(),
+            effect,
+            backdrop,
+            inputs,
+            motion: None,
+            shaders,
+            look,
+            masked_for: None,
+            frames_unchecked: 0,
+        })
     }
 
     /// Takes the project's settings and shaders: all of them or none. The waves carry on.
@@ -62,7 +83,7 @@ impl WaterManager {
         let look = LookPictures::new(&self.gl, project, &self.look.textures);
         let (settings, shaders) = (look.settings(project), &project.shaders);
         if *shaders != self.shaders {
-            let programs = ScenePrograms::new(&self.gl.enter(), shaders, Some(&self.backdrop))?;
+            let programs = ScenePrograms::new(&self.gl.enter(), shaders, self.backdrop.live())?;
             self.effect.reload(shaders, settings)?;
             self.backdrop.set_programs(programs);
         } else if settings != *self.effect.settings() {
@@ -108,6 +129,46 @@ impl WaterManager {
         self.inputs.configure(&project.config, self.effect.input())
     }
 
+    pub fn configure_motion(
+        &mut self,
+        Project { config, shaders, .. }: &Project,
+        pace: Pace,
+    ) -> Result<()> {
+        let wanted = config.motion.source.as_ref();
+        match self
+            .motion
+            .as_mut()
+            .filter(|(it, built)| Some(&it.source) == wanted && built == shaders)
+        {
+            Some((motion, _)) => motion.config = config.motion.clone(),
+            None => {
+                // The old one lives until the new one is made, so that a camera stays open.
+                let motion = wanted
+                    .map(|source| Motion::new(&self.gl, source, config, shaders, pace))
+                    .transpose();
+                self.effect.set_force(None);
+                self.motion = None;
+                self.motion = motion?.map(|motion| (motion, shaders.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn motion(&self) -> Option<&Motion> {
+        self.motion.as_ref().map(|(motion, _)| motion)
+    }
+
+    /// The videos and cameras that are playing.
+    pub fn streams(&self) -> impl Iterator<Item = &Stream> {
+        self.backdrop.stream().into_iter().chain(self.motion().map(|motion| &motion.stream))
+    }
+
+    /// Starts the script, the rain and a video's motion again.
+    pub fn rewind(&mut self) -> Result<()> {
+        self.inputs.rewind();
+        self.motion.as_mut().map_or(Ok(()), |(motion, _)| motion.rewind())
+    }
+
     /// The waves carry on.
     pub fn show_scene(&mut self, scene: LoadedScene, transition: Transition) -> Result<()> {
         self.masked_for = None;
@@ -118,19 +179,45 @@ impl WaterManager {
         self.backdrop.is_still() && !self.effect.is_animated()
     }
 
-    /// Whether more time would change nothing that shows.
+    /// Whether a frame would show what the last one did.
     pub fn is_still(&self) -> bool {
         let is_calm = self.effect.is_calm() && self.inputs.next_push() != Some(0.0);
-        self.scene_is_still() && (is_calm || self.effect.settings().speed == 0.0)
+        let is_scene_still = !self.backdrop.has_changed() && !self.effect.is_animated();
+        is_scene_still && (is_calm || self.effect.settings().speed == 0.0)
+    }
+
+    /// Whether time must go on even then.
+    pub fn keeps_time(&self) -> bool {
+        self.streams().next().is_some() || self.inputs.keeps_time()
+    }
+
+    pub fn lay_out_land(&mut self, surface: Size) -> Result<()> {
+        let place = Some((surface, self.backdrop.placement(surface)));
+        if self.masked_for != place {
+            self.effect.set_mask(self.backdrop.mask(surface)?)?;
+            self.masked_for = place;
+        }
+        Ok(())
     }
 
     /// Moves the water on by `elapsed` seconds.
-    pub fn advance_water(&mut self, surface: Size, elapsed: f64) -> Result<()> {
-        if self.masked_for != Some(surface) {
-            self.effect.set_mask(self.backdrop.mask(surface)?)?;
-            self.masked_for = Some(surface);
+    pub fn advance_water(&mut self, surface: Size, mut elapsed: f64) -> Result<()> {
+        self.lay_out_land(surface)?;
+        loop {
+            let part = self
+                .motion()
+                .map(Motion::steady_for)
+                .filter(|&it| it < elapsed - 1e-9)
+                .unwrap_or(elapsed);
+            if let Some((motion, _)) = &mut self.motion {
+                motion.advance(&self.gl, part, (&self.backdrop, surface), &mut self.effect)?;
+            }
+            self.effect.advance(surface, part, |step, input| self.inputs.step(step, input))?;
+            elapsed -= part;
+            if elapsed == 0.0 {
+                return Ok(());
+            }
         }
-        Ok(self.effect.advance(surface, elapsed, |step, input| self.inputs.step(step, input))?)
     }
 
     /// Moves the water and the scene on by `elapsed` seconds.
@@ -140,8 +227,39 @@ impl WaterManager {
     }
 
     pub fn draw(&mut self, target: Target) -> Result<()> {
-        let source = self.backdrop.draw(&self.gl.enter(), target.size)?;
-        self.effect.frame(source, target, 0.0)?;
+        let (scene, revision) = self.backdrop.draw(&self.gl.enter(), target.size)?;
+        self.effect.frame(as_source(scene, revision), target, 0.0)?;
         self.backdrop.draw_overlays(&self.gl, &target)
     }
+
+    /// Draws the water on the second of `doubled`, which are twice the size, and shrinks that.
+    pub fn draw_supersampled(
+        &mut self,
+        target: &RenderTexture,
+        [enlarged, water]: &[RenderTexture; 2],
+    ) -> Result<()> {
+        // A picture's pixels are repeated and not blended, so calm water still gives them back.
+        let size = if self.backdrop.live().is_some() { water.size() } else { target.size() };
+        let (mut scene, revision) = self.backdrop.draw(&self.gl.enter(), size)?;
+        if size != water.size() {
+            self.gl.enter().enlarge(scene, enlarged);
+            scene = enlarged;
+        }
+        self.effect.frame(as_source(scene, revision), water.as_target(), 0.0)?;
+        self.gl.enter().stretch(water, target, Rect::of(target.size()));
+        self.backdrop.draw_overlays(&self.gl, &target.as_target())
+    }
+
+    /// Call it after each frame. It fails within a second or so of the context being lost.
+    pub fn check_health(&mut self) -> Result<()> {
+        self.frames_unchecked = (self.frames_unchecked + 1) % HEALTH_PERIOD;
+        if self.frames_unchecked == 1 {
+            self.gl.check_health()?;
+        }
+        Ok(())
+    }
+}
+
+fn as_source(scene: &RenderTexture, revision: Option<u64>) -> Source {
+    revision.map_or(scene.as_source(), |revision| scene.as_source().with_revision(revision))
 }

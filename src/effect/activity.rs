@@ -20,7 +20,7 @@ const MOST_GAIN: f32 = 1e4;
 const MOST_HEIGHT: f32 = 1e12;
 
 /// Where the survey finds no slope over this share of a look's `GENTLE_SLOPE`, the waves are gentle.
-const GENTLE_SHARE: f32 = 0.75;
+const GENTLE_SHARE: f32 = 0.67;
 
 /// What the survey says of a tile: its greatest height and its steepest slope.
 pub type Report = [f32; 2];

@@ -6,6 +6,7 @@ mod caustics;
 mod click;
 mod coast;
 mod custom_render_texture;
+mod force;
 mod mask;
 mod post_processing;
 mod probe;
@@ -20,5 +21,6 @@ mod water_wave_show;
 mod wind;
 
 pub use custom_render_texture::Heights;
+pub use force::Force;
 pub use mask::Mask;
 pub use post_processing::OilWavePostProcessing;

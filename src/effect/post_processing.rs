@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::calm_picture::CalmPicture;
 use super::custom_render_texture::Heights;
+use super::force::Force;
 use super::mask::Mask;
 use super::probe::Prober;
 use super::programs::{self, Programs, Variant};
@@ -13,7 +14,7 @@ use super::shape::Layout;
 use super::water::Water;
 use super::water_wave_show::{Frame, WaterWaveShow};
 use crate::clock::{Clock, Step};
-use crate::effect_input::{Brush, EffectInput, Stamp};
+use crate::effect_input::{Brush, EffectInput, Push, Stamp};
 use crate::error::{Error, ShaderError};
 use crate::gl::{ColorSpace, Gl, ProgramCache, RowOrder, Scope, Source, Target};
 use crate::rect::Size;
@@ -46,6 +47,8 @@ pub struct OilWavePostProcessing {
     show: Option<WaterWaveShow>,
     mask: Option<Mask>,
     mask_is_new: bool,
+    force: Option<Force>,
+    force_is_new: bool,
     input: EffectInput,
     stamps: Vec<Stamp>,
     clock: Clock,
@@ -99,6 +102,8 @@ impl OilWavePostProcessing {
             show: None,
             mask: None,
             mask_is_new: false,
+            force: None,
+            force_is_new: false,
             input: EffectInput::default(),
             stamps: Vec::new(),
             clock: Clock::default(),
@@ -188,12 +193,20 @@ impl OilWavePostProcessing {
             Some(water) => water.activity.shortcuts.clone(),
             None => self.prober.shortcuts(gl, &programs, grid)?,
         };
+        let is_forced_anew = self.force_is_new || current.is_none();
+        let force = self
+            .force
+            .filter(|_| is_forced_anew)
+            .map(|force| Ok::<_, Error>((force, gl.inspect_source(&force.source)?.binding)));
+        let force = force.transpose()?;
         let layout = frame.map(|frame| {
             Layout::new(gl, &programs.look, &shortcuts.look, grid, size, frame.shows_heights)
         });
         if let Some(layout) =
             layout.filter(|&it| self.show.as_ref().is_none_or(|show| show.shape.layout != it))
         {
+            // The old textures go first, so that both never take memory at once.
+            self.show = None;
             self.show = Some(WaterWaveShow::new(gl, layout)?);
         }
         // The waves carry over to a new shape of surface, resolution or mask.
@@ -211,23 +224,32 @@ impl OilWavePostProcessing {
         if is_current && self.is_unprobed {
             water.activity.change(shortcuts);
         }
+        if is_forced_anew {
+            water.set_force(gl, &programs.algorithm, force)?;
+        }
         (self.programs, self.mask_is_new, self.is_unprobed) = (Rc::clone(&programs), false, false);
+        self.force_is_new = false;
 
         let [radius, core] =
             ["radius", "core"].map(|name| programs.algorithm.number(name).unwrap_or(0.0));
-        let width = (radius.max(grid.short_side().recip()) * (1.0 + core)).max(1e-4);
+        let radius = radius.max(grid.short_side().recip());
         input.brush = Brush {
             splash: settings.splash,
             wake: settings.wake,
-            width,
+            radius,
+            width: (radius * (1.0 + core)).max(1e-4),
             extent: extent(grid.cells),
         };
         for steps_left in (1..=clock.advance(elapsed, settings.speed)).rev() {
             let step = clock.step(settings.speed);
+            input.begin_step(steps_left);
             feed(step, input);
-            input.take_step(steps_left, stamps);
+            if input.take_step(stamps) {
+                water.flatten(gl);
+            }
             water.step(gl, &programs.algorithm, stamps, step.end);
         }
+        self.drew_flat &= water.is_flat();
         if let Some((frame, show)) = frame.zip(self.show.as_mut()) {
             self.drew_flat = water.is_flat();
             show.draw(gl, &mut self.cache, &programs, water, frame, clock);
@@ -311,6 +333,24 @@ impl OilWavePostProcessing {
         Ok(())
     }
 
+    /// Makes a texture push on the water on every step, or stops that. Its contents are copied
+    /// in the next [`Self::frame`] or [`Self::advance`]; set it again when they change. It must live
+    /// for as long as it is set.
+    ///
+    /// Over flat water that call waits for the GPU, to learn whether anything pushes. Otherwise
+    /// the push begins a step later.
+    pub fn set_force(&mut self, force: Option<Force>) {
+        self.force_is_new |= force.or(self.force).is_some();
+        self.force = force;
+    }
+
+    /// Says that the host does not need its GL state back, which saves every query of that state.
+    /// Each call then ends with the default state, but for the viewport, the blend function and
+    /// pixel alignments of 1.
+    pub fn set_restores_state(&mut self, restores: bool) {
+        self.gl.set_restores_state(restores);
+    }
+
     /// Draws the height field in place of the picture, or stops doing so.
     pub fn show_heights(&mut self, shows_heights: bool) {
         self.drew_flat &= self.shows_heights == shows_heights;
@@ -320,6 +360,7 @@ impl OilWavePostProcessing {
     /// Flattens the water at once, and forgets the input that has not landed.
     pub fn calm(&mut self) {
         self.input.discard();
+        self.input.push(Push::Calm);
         if let Some(water) = &mut self.water {
             water.flatten(&self.gl.enter());
         }
@@ -328,7 +369,7 @@ impl OilWavePostProcessing {
     /// Whether further frames of the same source would look like the last one, until there is new
     /// input. A host can stop drawing while this holds.
     pub fn is_calm(&self) -> bool {
-        let is_flat = self.water.as_ref().is_some_and(Water::is_flat);
+        let is_flat = self.water.as_ref().is_some_and(Water::is_at_rest) && !self.force_is_new;
         let has_wind = self.programs.look.has(PassName::Wind);
         self.drew_flat && is_flat && !has_wind && self.input.is_idle() && !self.is_animated()
     }

@@ -39,7 +39,7 @@ impl Inputs<'_> {
     /// Every sampler that a pass of `group` is given.
     fn samplers(group: Group) -> &'static [&'static str] {
         match group {
-            Group::Algorithm => &["field", "shore"],
+            Group::Algorithm => &["field", "shore", "force"],
             Group::Look => &[
                 "field",
                 "shore",

@@ -30,7 +30,7 @@ impl Survey {
             program,
             areas.iter().map(|area| Rect { min: tile(area.min), max: tile(area.max) }),
         );
-        self.read_back.start(gl, &self.target.texture);
+        self.read_back.start(gl, &self.target);
         self.is_under_way = true;
     }
 

@@ -4,6 +4,7 @@ use super::activity::{Activity, SURVEY_PERIOD};
 use super::click::{click, footprint};
 use super::coast::coast;
 use super::custom_render_texture::CustomRenderTexture;
+use super::force::{Force, ForceField};
 use super::mask::Mask;
 use super::programs::{Compiled, Inputs};
 use super::shortcuts::Shortcuts;
@@ -23,6 +24,7 @@ pub struct Water {
     /// `shore` over the field, and `coast` over the surface.
     land: Option<[Texture; 3]>,
     survey: Survey,
+    force: Option<ForceField>,
     steps_since_survey: u32,
 }
 
@@ -41,6 +43,7 @@ impl Water {
             activity: Activity::new(grid.field(), shortcuts),
             land: mask.map(|mask| land(gl, grid, mask)).transpose()?,
             survey: Survey::new(gl, grid.field())?,
+            force: None,
             steps_since_survey: 0,
         };
         if let Some(old) = old.filter(|old| !old.activity.live.tiles().is_empty()) {
@@ -58,6 +61,34 @@ impl Water {
         self.activity.visible.tiles().is_empty()
     }
 
+    /// Whether it is flat, and no force is about to change that.
+    pub fn is_at_rest(&self) -> bool {
+        self.is_flat() && self.force.as_ref().is_none_or(ForceField::is_idle)
+    }
+
+    pub fn set_force(
+        &mut self,
+        gl: &Scope,
+        algorithm: &Compiled,
+        force: Option<(Force, Binding)>,
+    ) -> Result<(), Error> {
+        let (kept, Some((force, texture))) = (self.force.take(), force) else { return Ok(()) };
+        let mut field = kept.map_or_else(|| ForceField::new(gl, self.grid.field()), Ok)?;
+        let textures = &[&self.textures()[..], &[("force", Some(texture))]].concat();
+        field.load(gl, algorithm, &self.inputs(textures, 0.0), force);
+        if self.is_flat() {
+            field.finish_loading(gl);
+        }
+        self.force = Some(field);
+        Ok(())
+    }
+
+    fn inputs<'a>(&self, textures: &'a [(&str, Option<Binding>)], time: f64) -> Inputs<'a> {
+        let (cells, margin) = (self.grid.field(), self.grid.margin);
+        let extent = cells.map(|cells| cells as f32 / self.grid.short_side());
+        Inputs { cells, margin, extent, time, textures, ..Inputs::default() }
+    }
+
     /// The textures that it gives to any pass.
     pub fn textures(&self) -> [(&'static str, Option<Binding>); 4] {
         let [shore, coast, outline] =
@@ -70,7 +101,7 @@ impl Water {
         ]
     }
 
-    /// One step that ends at `time`: spread, then click.
+    /// One step that ends at `time`: spread, then click and force.
     pub fn step(&mut self, gl: &Scope, algorithm: &Compiled, stamps: &mut [Stamp], time: f64) {
         let (grid, size) = (self.grid, self.grid.field());
         let [radius, strength] =
@@ -83,24 +114,25 @@ impl Water {
             let height = strength.abs() * stamp.weights[0].abs().max(stamp.weights[1].abs());
             footprint(stamp, radius, size).for_each(|cells| self.activity.note_push(cells, height));
         }
+        if let Some(force) = &mut self.force {
+            force.begin_step(gl);
+            force
+                .areas
+                .iter()
+                .for_each(|&cells| self.activity.note_push(cells, strength.abs() * force.peak));
+        }
         if self.activity.live.tiles().is_empty() {
             return;
         }
         let prepare = |pass, water: &Self| {
-            let textures = &water.textures();
-            let inputs = Inputs {
-                cells: size,
-                margin: grid.margin,
-                extent: size.map(|cells| cells as f32 / grid.short_side()),
-                time,
-                textures,
-                ..Inputs::default()
-            };
-            algorithm.prepare(gl, pass, &inputs)
+            algorithm.prepare(gl, pass, &water.inputs(&water.textures(), time))
         };
         spread(gl, prepare(PassName::Spread, self), &mut self.field, self.activity.live.rects());
         if !stamps.is_empty() {
             click(gl, prepare(PassName::Click, self), &self.field.current, stamps);
+        }
+        if let Some(force) = self.force.as_ref().filter(|force| !force.areas.is_empty()) {
+            force.push(gl, algorithm, &self.field.current);
         }
 
         self.steps_since_survey = (self.steps_since_survey + 1) % SURVEY_PERIOD;

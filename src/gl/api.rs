@@ -1,5 +1,6 @@
 //! A context's functions, and the few objects that every draw needs.
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub struct Gl(pub(super) Rc<Shared>);
 pub(super) struct Shared {
     api: Arc<glow::Context>,
     texture_limit: u32,
+    pub restores_state: Cell<bool>,
     /// The rectangles of a fill, or the stamps of a step.
     pub areas: Vertices,
     /// Filters the host's texture without changing its parameters.
@@ -45,7 +47,19 @@ impl Gl {
             }
             api.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32
         };
-        Ok(Self(Rc::new(Shared { api, texture_limit, areas, host_sampler, host_reader })))
+        Ok(Self(Rc::new(Shared {
+            api,
+            texture_limit,
+            restores_state: true.into(),
+            areas,
+            host_sampler,
+            host_reader,
+        })))
+    }
+
+    /// Whether a `Scope` reads the state and gives it back, which makes a threaded driver wait.
+    pub fn set_restores_state(&self, restores: bool) {
+        self.0.restores_state.set(restores);
     }
 
     /// The longest side that a texture can have.

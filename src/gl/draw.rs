@@ -87,10 +87,19 @@ impl Scope {
 
     /// Stretches all of `from` over `area` of `to`.
     pub fn stretch(&self, from: &RenderTexture, to: &RenderTexture, area: Rect) {
+        self.blit_between(from, to, area, glow::LINEAR);
+    }
+
+    /// Like [`Self::stretch`], over all of `to` and with no filtering.
+    pub fn enlarge(&self, from: &RenderTexture, to: &RenderTexture) {
+        self.blit_between(from, to, Rect::of(to.size()), glow::NEAREST);
+    }
+
+    fn blit_between(&self, from: &RenderTexture, to: &RenderTexture, area: Rect, filter: u32) {
         to.bind_target(self);
         // SAFETY: the context is current.
         unsafe { self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from.framebuffer.id)) }
-        self.blit(Rect::of(from.size()), area, glow::LINEAR);
+        self.blit(Rect::of(from.size()), area, filter);
     }
 
     pub(super) fn blit(&self, from: Rect, to: Rect, filter: u32) {

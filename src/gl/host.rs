@@ -44,6 +44,8 @@ pub struct Source {
     pub color_space: ColorSpace,
     /// Set by [`Self::with_revision`].
     pub revision: Option<u64>,
+    /// The size and the framebuffer of a texture of our own, about which nothing need be asked.
+    own: Option<(Size, glow::Framebuffer)>,
 }
 
 impl Source {
@@ -59,6 +61,7 @@ impl Source {
             rows: RowOrder::default(),
             color_space: ColorSpace::default(),
             revision: None,
+            own: None,
         }
     }
 
@@ -94,6 +97,8 @@ pub struct Target {
     pub size: [u32; 2],
     /// What its numbers mean.
     pub color_space: ColorSpace,
+    /// It is known to be complete, and to have one sample a pixel.
+    pub(super) is_own: bool,
 }
 
 impl Target {
@@ -104,7 +109,13 @@ impl Target {
 
     /// Like [`Self::new`], from the GL name that any binding gives.
     pub fn from_raw(framebuffer: u32, size: [u32; 2]) -> Self {
-        Self { framebuffer, origin: [0, 0], size, color_space: ColorSpace::default() }
+        Self {
+            framebuffer,
+            origin: [0, 0],
+            size,
+            color_space: ColorSpace::default(),
+            is_own: false,
+        }
     }
 
     /// The same rectangle with its bottom left corner at `origin`.
@@ -130,11 +141,14 @@ impl Target {
 
 impl RenderTexture {
     pub fn as_source(&self) -> Source {
-        Source::new(self.texture.object.id)
+        Source {
+            own: Some((self.size(), self.framebuffer.id)),
+            ..Source::new(self.texture.object.id)
+        }
     }
 
     pub fn as_target(&self) -> Target {
-        Target::new(Some(self.framebuffer.id), self.size())
+        Target { is_own: true, ..Target::new(Some(self.framebuffer.id), self.size()) }
     }
 }
 
@@ -144,6 +158,7 @@ pub struct SourceFacts {
     pub binding: Binding,
     /// Sampling gives linear light, because it is stored so or because the format decodes it.
     pub samples_linear: bool,
+    size: Size,
     /// A blit would give the same pixels as sampling.
     can_blit: bool,
     pub is_multisampled: bool,
@@ -152,16 +167,39 @@ pub struct SourceFacts {
 impl Scope {
     /// Checks that `source` can be drawn to `target`.
     pub fn inspect(&self, source: &Source, target: &Target) -> Result<SourceFacts, Error> {
-        let api = self.gl.api();
-        let texture = NonZeroU32::new(source.texture).map(glow::NativeTexture);
         if target.size.iter().any(|&side| side > MAX_TARGET_SIDE) {
             return Err(Error::Target("is larger than 65536 pixels a side"));
         }
-        // SAFETY: the context is current, and the host's names are checked before they are bound.
+        let facts = self.inspect_source(source)?;
+        let is_multisampled = !target.is_own && self.inspect_target(target, source)?;
+        let is_alike = facts.size == target.size && source.color_space == target.color_space;
+        Ok(SourceFacts {
+            is_multisampled,
+            can_blit: facts.can_blit && is_alike && !is_multisampled,
+            ..facts
+        })
+    }
+
+    pub fn inspect_source(&self, source: &Source) -> Result<SourceFacts, Error> {
+        let api = self.gl.api();
+        // SAFETY: the context is current, and any name may be asked about.
+        let exists = |&texture: &_| source.own.is_some() || unsafe { api.is_texture(texture) };
+        let texture = NonZeroU32::new(source.texture).map(glow::NativeTexture).filter(exists);
+        let texture = texture.ok_or(Error::Source("is not a texture of this context"))?;
+        let is_linear = source.color_space == ColorSpace::Linear;
+        let facts = |size, decodes: bool, is_unswizzled: bool| SourceFacts {
+            binding: Binding { texture, sampler: Some(self.gl.0.host_sampler.id) },
+            samples_linear: decodes || is_linear,
+            size,
+            can_blit: is_unswizzled && !(decodes && is_linear),
+            is_multisampled: false,
+        };
+        if let Some((size, _)) = source.own {
+            return Ok(facts(size, false, true));
+        }
+        self.bind_texture(0, Some(texture), None);
+        // SAFETY: the context is current.
         unsafe {
-            let texture = texture.filter(|&texture| api.is_texture(texture));
-            let texture = texture.ok_or(Error::Source("is not a texture of this context"))?;
-            self.bind_texture(0, Some(texture), None);
             let level = |name| api.get_tex_level_parameter_i32(glow::TEXTURE_2D, 0, name) as u32;
             let size: Size = [level(glow::TEXTURE_WIDTH), level(glow::TEXTURE_HEIGHT)];
             if api.get_parameter_texture(glow::TEXTURE_BINDING_2D) != Some(texture)
@@ -169,13 +207,20 @@ impl Scope {
             {
                 return Err(Error::Source("is not a GL_TEXTURE_2D with a picture in level 0"));
             }
-            let decodes = is_srgb_format(level(glow::TEXTURE_INTERNAL_FORMAT));
             let is_unswizzled =
                 (0..).zip([glow::RED, glow::GREEN, glow::BLUE, glow::ALPHA]).all(|(i, own)| {
                     api.get_tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_R + i) as u32
                         == own
                 });
+            Ok(facts(size, is_srgb_format(level(glow::TEXTURE_INTERNAL_FORMAT)), is_unswizzled))
+        }
+    }
 
+    /// Says whether it is multisampled.
+    fn inspect_target(&self, target: &Target, source: &Source) -> Result<bool, Error> {
+        let api = self.gl.api();
+        // SAFETY: the context is current, and the host's name is checked before it is bound.
+        unsafe {
             if target.id().is_some_and(|framebuffer| !api.is_framebuffer(framebuffer)) {
                 return Err(Error::Target("is not a framebuffer of this context"));
             }
@@ -195,17 +240,7 @@ impl Scope {
             {
                 return Err(Error::Target("draws to the source texture; use a second texture"));
             }
-            let is_multisampled = api.get_parameter_i32(glow::SAMPLE_BUFFERS) > 0;
-            Ok(SourceFacts {
-                is_multisampled,
-                binding: Binding { texture, sampler: Some(self.gl.0.host_sampler.id) },
-                samples_linear: decodes || source.color_space == ColorSpace::Linear,
-                can_blit: size == target.size
-                    && source.color_space == target.color_space
-                    && !(decodes && source.color_space == ColorSpace::Linear)
-                    && is_unswizzled
-                    && !is_multisampled,
-            })
+            Ok(api.get_parameter_i32(glow::SAMPLE_BUFFERS) > 0)
         }
     }
 
@@ -215,10 +250,12 @@ impl Scope {
 
     /// Copies `picture` to `target`, which has its size and is not multisampled.
     pub fn blit_own(&self, picture: &RenderTexture, target: &Target) {
+        self.blit_whole(picture.framebuffer.id, target);
+    }
+
+    fn blit_whole(&self, from: glow::Framebuffer, target: &Target) {
         // SAFETY: the context is current.
-        unsafe {
-            self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(picture.framebuffer.id))
-        }
+        unsafe { self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from)) }
         self.blit(Rect::of(target.size), target.area(), glow::NEAREST);
     }
 
@@ -226,6 +263,11 @@ impl Scope {
     pub fn try_blit(&self, source: &Source, facts: SourceFacts, target: &Target) -> bool {
         if !facts.can_blit {
             return false;
+        }
+        if let Some((_, framebuffer)) = source.own.filter(|_| source.rows == RowOrder::BottomFirst)
+        {
+            self.blit_whole(framebuffer, target);
+            return true;
         }
         let reader = self.gl.0.host_reader.id;
         let is_readable = self.attach(glow::READ_FRAMEBUFFER, reader, Some(facts.binding.texture));

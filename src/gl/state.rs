@@ -73,6 +73,8 @@ struct State {
     color_mask: [bool; 4],
     polygon_mode: u32,
     front_face: u32,
+    /// Only read: glow cannot set it.
+    clamps_reads: bool,
     viewport: [i32; 4],
     scissor: [i32; 4],
     program: Option<glow::Program>,
@@ -93,6 +95,7 @@ impl State {
             color_mask: [true; 4],
             polygon_mode: glow::FILL,
             front_face: glow::CCW,
+            clamps_reads: false,
             viewport: [0; 4],
             scissor: [0; 4],
             program: None,
@@ -100,6 +103,11 @@ impl State {
             draw_framebuffer: None,
             read_framebuffer: None,
         }
+    }
+
+    /// What a host is left with if its own is not kept.
+    fn plain(gl: &Gl) -> Self {
+        Self { switches: [false; SWITCHES.len()], vertex_array: None, ..Self::ours(gl) }
     }
 
     fn read(gl: &Gl) -> Self {
@@ -120,6 +128,7 @@ impl State {
                 blend: BLEND.map(|name| integers(name)[0] as u32),
                 color_mask: integers(glow::COLOR_WRITEMASK).map(|value| value != 0),
                 polygon_mode: integers(glow::POLYGON_MODE)[0] as u32,
+                clamps_reads: integers(glow::CLAMP_READ_COLOR)[0] == i32::from(glow::TRUE),
                 front_face: integers(glow::FRONT_FACE)[0] as u32,
                 viewport: integers(glow::VIEWPORT),
                 scissor: integers(glow::SCISSOR_BOX),
@@ -183,7 +192,7 @@ pub struct Scope {
 
 impl Gl {
     pub fn enter(&self) -> Scope {
-        let host = State::read(self);
+        let host = if self.0.restores_state.get() { State::read(self) } else { State::plain(self) };
         State::ours(self).apply(self);
         Scope { gl: self.clone(), host, viewport: Cell::default(), host_units: RefCell::default() }
     }
@@ -192,6 +201,11 @@ impl Gl {
 impl Scope {
     pub fn texture_limit(&self) -> u32 {
         self.gl.texture_limit()
+    }
+
+    /// Whether `glReadPixels` would hold floats to between 0 and 1.
+    pub(super) fn clamps_reads(&self) -> bool {
+        self.host.clamps_reads
     }
 
     /// Binds `texture` to `unit`, and leaves that unit active.
@@ -204,6 +218,9 @@ impl Scope {
         let (api, mut saved) = (self.gl.api(), self.host_units.borrow_mut());
         // SAFETY: the context is current.
         unsafe {
+            if !self.gl.0.restores_state.get() && saved.len() <= unit as usize {
+                saved.resize(unit as usize + 1, (None, None));
+            }
             for unsaved in saved.len() as u32..=unit {
                 api.active_texture(glow::TEXTURE0 + unsaved);
                 let texture = api.get_parameter_texture(glow::TEXTURE_BINDING_2D);

@@ -24,7 +24,8 @@ impl Format {
     pub const FILTERED_R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1);
     pub const R8: Self = Self::FILTERED_R8.unfiltered();
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
-    pub const RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8).unfiltered();
+    pub const FILTERED_RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8);
+    pub const RG32F: Self = Self::FILTERED_RG32F.unfiltered();
     pub const RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4);
     pub const RGBA16: Self = Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8);
     pub const RGBA16F: Self = Self::new(glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8);
@@ -293,9 +294,19 @@ impl ReadBack {
         Ok(made)
     }
 
-    pub fn start(&self, gl: &Scope, texture: &Texture) {
+    pub fn start(&self, gl: &Scope, RenderTexture { framebuffer, texture }: &RenderTexture) {
         assert_eq!(texture.bytes(), self.bytes);
-        self.while_bound(gl, |_| texture.pack(gl, PixelPackData::BufferOffset(0)));
+        let (into, [width, height]) = (PixelPackData::BufferOffset(0), Rect::of(texture.size).max);
+        let Format { channels, kind, .. } = texture.format;
+        self.while_bound(gl, |api| match gl.clamps_reads() {
+            true => texture.pack(gl, into),
+            // Some drivers wait for the GPU in `glGetTexImage`, even into a buffer.
+            // SAFETY: the context is current; rows are tightly packed and the buffer holds them all.
+            false => unsafe {
+                api.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(framebuffer.id));
+                api.read_pixels(0, 0, width, height, channels, kind, into);
+            },
+        });
     }
 
     /// Gives the pixels as they were at [`Self::start`], row 0 first.

@@ -1,5 +1,6 @@
 //! A window to draw in.
 
+use std::cell::Cell;
 use std::num::NonZeroU32;
 
 use glow::HasContext;
@@ -13,11 +14,13 @@ use winit::window::{Window, WindowAttributes};
 
 use super::api::Gl;
 use super::context::{Current, at_least_one, attach, failed, load, plainest, template};
+use super::host::Target;
 use crate::error::Error;
 
 /// A window with a current context. Whatever uses `gl` must be dropped before it.
 pub struct GlWindow {
     pub gl: Gl,
+    is_multisampled: Cell<Option<bool>>,
     context: Current,
     surface: Surface<WindowSurface>,
     pub window: Window,
@@ -36,23 +39,37 @@ impl GlWindow {
         let (context, surface) = unsafe { attach(&config, handle, window.inner_size().into()) }?;
         // The window paces its own frames too, so it does not matter if this is refused.
         let _ = surface.set_swap_interval(&context.0, SwapInterval::Wait(NonZeroU32::MIN));
-        Ok(Self { gl: load(&config.display())?, context, surface, window })
+        Ok(Self {
+            gl: load(&config.display())?,
+            is_multisampled: Cell::default(),
+            context,
+            surface,
+            window,
+        })
     }
 
     pub fn resize(&self, size: [u32; 2]) {
         let [width, height] = at_least_one(size);
         self.surface.resize(&self.context.0, width, height);
+        self.is_multisampled.set(None);
     }
 
-    /// Whether there is a framebuffer to draw to. On macOS there may be none for the first frames.
-    pub fn is_ready(&self) -> bool {
-        // SAFETY: the context is current. Outside a `Scope`, the window's framebuffer is bound.
-        let status = unsafe { self.gl.api().check_framebuffer_status(glow::DRAW_FRAMEBUFFER) };
-        status == glow::FRAMEBUFFER_COMPLETE
+    /// The window as a target, if there is a framebuffer to draw to. On macOS there may be none for
+    /// the first frames. The driver is asked only until there is.
+    pub fn target(&self, size: [u32; 2]) -> Option<Target> {
+        if self.is_multisampled.get().is_none() {
+            let api = self.gl.api();
+            // SAFETY: the context is current. Outside a `Scope`, the window's framebuffer is bound.
+            self.is_multisampled.set(unsafe {
+                let status = api.check_framebuffer_status(glow::DRAW_FRAMEBUFFER);
+                (status == glow::FRAMEBUFFER_COMPLETE)
+                    .then(|| api.get_parameter_i32(glow::SAMPLE_BUFFERS) > 0)
+            });
+        }
+        Some(Target { is_own: !self.is_multisampled.get()?, ..Target::new(None, size) })
     }
 
     pub fn present(&self) -> Result<(), Error> {
-        self.gl.check_health()?;
         self.window.pre_present_notify();
         let swapped = self.surface.swap_buffers(&self.context.0);
         swapped.map_err(|why| Error::Lost(why.to_string()))

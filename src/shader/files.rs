@@ -14,7 +14,7 @@ use crate::error::Error;
 /// The shipped `glsl/` folder.
 pub static BUILT_IN_SHADERS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/glsl");
 
-const MAX_TEXT_BYTES: u64 = 4 << 20;
+const MAX_TEXT_MIB: u64 = 4;
 const MAX_FILES: usize = 1024;
 
 /// A set of GLSL files. Each file given replaces the built-in one of that name.
@@ -183,10 +183,17 @@ pub fn native_path(path: impl AsRef<Path>) -> PathBuf {
 
 /// Reads text as editors save it: UTF-8 or, by its BOM, UTF-16. Other bytes become U+FFFD.
 pub fn read_text(path: &Path) -> io::Result<String> {
+    read_text_up_to(path, MAX_TEXT_MIB)
+}
+
+/// Like [`read_text`], with another limit.
+pub fn read_text_up_to(path: &Path, mebibytes: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
-        return Err(io::Error::other("it is over the limit of 4 MiB for a text file"));
+    std::fs::File::open(path)?.take((mebibytes << 20) + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > mebibytes << 20 {
+        return Err(io::Error::other(format!(
+            "it is over the limit of {mebibytes} MiB for a text file"
+        )));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -13,7 +13,7 @@ mod tests;
 
 pub use catalog::{Catalog, Entry};
 pub use expand::{Expanded, Pass};
-pub use files::{BUILT_IN_SHADERS, Shaders, native_path, read_text};
+pub use files::{BUILT_IN_SHADERS, Shaders, native_path, read_text, read_text_up_to};
 pub use parameter::{ColorParameter, Parameter, Parameters, TextureParameter};
 pub use passes::{Group, PASSES, PassName};
 pub use syntax::is_in_name;

@@ -56,6 +56,8 @@ macro_rules! passes {
 passes! {
     Spread: Algorithm, "fill.vert", "spread.frag";
     Click: Algorithm, "click.vert", "click.frag";
+    Force: Algorithm, "fill.vert", "force.frag";
+    Push: Algorithm, "fill.vert", "push.frag";
     Survey: Algorithm, "fill.vert", "survey.frag";
     Show: Look, "show.vert", "water_wave_show.frag";
     Surface: Look, "fill.vert", "surface.frag";

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use oilwave::glow::{self, *};
-use oilwave::{Heights, Mask, Shaders};
+use oilwave::{Force, Heights, Mask, Settings, Shaders};
 
 use crate::gpu::*;
 
@@ -41,7 +41,8 @@ const STORE: [u32; 10] = [
     PACK_SWAP_BYTES,
     UNPACK_SWAP_BYTES,
 ];
-const OTHERS: [u32; 22] = [
+const OTHERS: [u32; 23] = [
+    FRONT_FACE,
     BLEND_SRC_RGB,
     BLEND_DST_RGB,
     BLEND_SRC_ALPHA,
@@ -96,6 +97,7 @@ unsafe fn dirty(gpu: &Gpu, random: &mut fastrand::Rng) {
         );
         gl.polygon_mode(FRONT_AND_BACK, pick(&[POINT, LINE, FILL]));
         gl.cull_face(pick(&[FRONT, BACK, FRONT_AND_BACK]));
+        gl.front_face(pick(&[CW, CCW]));
         gl.depth_func(NEVER);
         gl.stencil_func(NEVER, 0, 0);
         gl.clear_color(1.0, 0.0, 1.0, 1.0);
@@ -132,6 +134,8 @@ fn visit(gpu: &Gpu, scene: Canvas, target: Canvas, check: impl Fn()) -> Heights 
     check();
     effect.frame(scene.source(), target.target(), 0.1).unwrap();
     check();
+    effect.set_force(Some(Force::new(scene.source(), 0.01)));
+    effect.set_settings(Settings { look: "pond".to_owned(), ..effect.settings().clone() }).unwrap();
     let copy = format!("{}\nconst int EDITED = 1;", include_str!("../../glsl/heights.frag"));
     effect
         .reload(&Shaders::built_in().with_file("heights.frag", &copy), effect.settings().clone())

@@ -257,3 +257,24 @@ fn a_steep_wake_is_close_to_its_supersampled_picture_and_does_not_clip() {
     println!("error {:.2}, {clipped} pixels clipped", mean(&squares).sqrt());
     assert!(mean(&squares).sqrt() < 3.0 && clipped == 0);
 }
+
+#[test]
+fn a_ring_of_light_is_even_all_the_way_round() {
+    let (gpu, size) = (Gpu::new(), [540, 540]);
+    let mut effect = with_look(&gpu, "gauge", 270, &[("wind", 0.0)]);
+    after_drop(&mut effect, size, [0.5; 2], 120);
+    let light = over_grey(&gpu, &mut effect, size);
+    // The light lies a little away from the sun.
+    let centre = [269.5 + 6.48 * 0.5736, 269.5 + 6.48 * 0.8192];
+    let brightest = |turn: f32| {
+        let spoke = (40..140).map(|radius| [turn.cos(), turn.sin()].map(|it| it * radius as f32));
+        peak(spoke.map(|[x, y]| {
+            light[(centre[1] + y).round() as usize * 540 + (centre[0] + x).round() as usize][2]
+        }))
+    };
+    let peaks: Vec<_> = (0..360).map(|degree| brightest((degree as f32).to_radians())).collect();
+    let spread =
+        mean(&Vec::from_iter(peaks.iter().map(|it| (it / mean(&peaks) - 1.0).powi(2)))).sqrt();
+    println!("the brightest ring is {:.2}, and varies by {spread:.3}", mean(&peaks));
+    assert!(mean(&peaks) > 2.0 && spread < 0.08);
+}

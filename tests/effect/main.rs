@@ -1,6 +1,7 @@
 //! The effect through its public API, on a real context.
 
 mod editing;
+mod force;
 mod gpu;
 mod guest;
 mod hosts;

@@ -4,6 +4,7 @@
 mod clips;
 #[path = "../common/mod.rs"]
 mod common;
+mod jobs;
 mod pictures;
 mod refusals;
 mod released;

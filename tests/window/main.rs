@@ -7,4 +7,5 @@ mod desktop;
 mod editing;
 mod panel;
 mod playing;
+mod shows;
 mod walls;

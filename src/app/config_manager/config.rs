@@ -13,6 +13,7 @@ use super::fields::*;
 use super::key::Key;
 
 pub const MAX_CUES: usize = 50_000;
+pub const MOST_RAIN: i64 = 10_000;
 const YEAR: i64 = 31_536_000;
 
 /// The library checks the ranges of the keys that become its `Settings`.
@@ -32,8 +33,10 @@ pub struct Config {
     #[serde(deserialize_with = "whole")]
     pub seed: i64,
     pub glsl: Option<Location>,
+    /// Premultiplied.
+    #[default([0, 0, 0, u8::MAX])]
     #[serde(deserialize_with = "color")]
-    pub background: [u8; 3],
+    pub background: [u8; 4],
     pub resolution: ResolutionConfig,
     pub algorithms: BTreeMap<String, Values>,
     pub show: ShaderValues,
@@ -45,6 +48,8 @@ pub struct Config {
     pub window: WindowConfig,
     pub slideshow: SlideshowConfig,
     pub tuio: TuioConfig,
+    pub osc: OscConfig,
+    pub motion: MotionConfig,
     pub scenes: Vec<SceneConfig>,
     pub script: Option<Vec<Cue>>,
     /// Set by `render --loop`.
@@ -79,7 +84,7 @@ pub struct InputConfig {
 #[serde(default, deny_unknown_fields)]
 pub struct RainConfig {
     /// Drops a second.
-    #[serde(deserialize_with = "within::<_, _, 0, 10_000>")]
+    #[serde(deserialize_with = "within::<_, _, 0, MOST_RAIN>")]
     pub rate: f64,
     #[default(1.0)]
     #[serde(deserialize_with = "within::<_, _, 0, 10>")]
@@ -106,6 +111,9 @@ pub struct WindowConfig {
     pub cursor: bool,
     #[default(true)]
     pub hints: bool,
+    /// 0 is the monitor's rate.
+    #[serde(deserialize_with = "within::<_, _, 0, 1000>")]
+    pub max_fps: f64,
 }
 
 impl WindowConfig {
@@ -141,6 +149,30 @@ pub struct TuioConfig {
     pub timeout: f64,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct OscConfig {
+    #[serde(deserialize_with = "address")]
+    pub listen: Option<SocketAddr>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
+#[serde(default, deny_unknown_fields)]
+pub struct MotionConfig {
+    pub source: Option<Location>,
+    /// Where the picture's corners lie on the surface, clockwise from its top left.
+    #[serde(deserialize_with = "corners")]
+    pub corners: Option<[Position; 4]>,
+    pub mirror: bool,
+    /// The least change of brightness that counts.
+    #[default(0.03)]
+    #[serde(deserialize_with = "within::<_, _, 0, 1>")]
+    pub threshold: f64,
+    #[default(1.0)]
+    #[serde(deserialize_with = "within::<_, _, -100, 100>")]
+    pub weight: f64,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SceneConfig {
@@ -153,6 +185,9 @@ pub struct SceneConfig {
     pub overlay: Option<Location>,
     #[serde(default, deserialize_with = "channels")]
     pub channels: Vec<Option<Location>>,
+    /// The share of the surface's size at which a GLSL scene is drawn.
+    #[serde(default, deserialize_with = "factor::<_, _, 1>")]
+    pub scale: Option<f64>,
     /// Its place in the list. The scenes of one folder share it.
     #[serde(skip)]
     pub entry: usize,
@@ -160,7 +195,7 @@ pub struct SceneConfig {
 
 impl SceneConfig {
     pub fn file(path: &Path, entry: usize) -> Self {
-        Self { source: Location::File(path.to_owned()), entry, ..Self::default() }
+        Self { source: Location::of(path), entry, ..Self::default() }
     }
 
     /// The top-level keys that it switches, with their values.
@@ -189,7 +224,7 @@ pub enum Fit {
     Stretch,
 }
 
-/// One entry of a script: a drop or a stroke.
+/// One entry of a script: a drop, a stroke, or a calming.
 #[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cue {
@@ -197,13 +232,56 @@ pub struct Cue {
     pub at: f64,
     #[serde(deserialize_with = "position")]
     pub drop: Option<Position>,
-    #[serde(deserialize_with = "positions")]
-    pub stroke: Vec<Position>,
+    pub stroke: Vec<Point>,
     #[serde(deserialize_with = "within::<_, _, 0, YEAR>")]
     pub seconds: Option<f64>,
     #[default(1.0)]
     #[serde(deserialize_with = "within::<_, _, -1000, 1000>")]
     pub weight: f64,
+    #[default(1.0)]
+    #[serde(deserialize_with = "factor::<_, _, 64>")]
+    pub size: f64,
+    /// A stroke begins with a drop.
+    #[default(true)]
+    pub splash: bool,
+    pub calm: bool,
+}
+
+impl Cue {
+    /// When it is over.
+    pub fn end(&self) -> f64 {
+        self.at + self.stroke.last().map_or(0.0, |last| last.time.or(self.seconds).unwrap_or(1.0))
+    }
+
+    /// The key that breaks a rule, and the rule.
+    fn broken_rule(&self) -> Option<(&'static str, &'static str)> {
+        let times: Vec<_> = self.stroke.iter().filter_map(|point| point.time).collect();
+        let kinds = [self.drop.is_some(), !self.stroke.is_empty(), self.calm];
+        let rules = [
+            (
+                kinds.iter().filter(|&&is| is).count() == 1,
+                "drop",
+                "each entry needs either `drop = [x, y]` or `stroke = [[x, y], …]`, or else `calm = true`",
+            ),
+            (self.seconds.is_none() || kinds[1], "seconds", "only a stroke takes time"),
+            (
+                self.seconds.is_none() || times.is_empty(),
+                "seconds",
+                "leave it out, since the points have times of their own",
+            ),
+            (
+                times.is_empty() || times.len() == self.stroke.len(),
+                "stroke",
+                "give a time to every point, or to none",
+            ),
+            (
+                times.is_sorted() && times.iter().all(|time| (0.0..=YEAR as f64).contains(time)),
+                "stroke",
+                "its times count seconds from `at`, and may not be negative or go back",
+            ),
+        ];
+        rules.into_iter().find(|(holds, ..)| !holds).map(|(_, key, rule)| (key, rule))
+    }
 }
 
 impl Config {
@@ -241,6 +319,7 @@ impl Config {
     /// Every file that it names, with its key.
     pub(super) fn locations(&mut self) -> Vec<(Key, &mut Location)> {
         let mut all: Vec<_> = self.glsl.iter_mut().map(|it| (Key::new(&["glsl"]), it)).collect();
+        all.extend(self.motion.source.iter_mut().map(|it| (Key::new(&["motion", "source"]), it)));
         for (index, SceneConfig { source, mask, overlay, channels, .. }) in
             self.scenes.iter_mut().enumerate()
         {
@@ -272,11 +351,7 @@ impl Config {
             return Some((key, format!("it has more than the limit of {MAX_CUES} entries")));
         }
         script.iter().enumerate().find_map(|(index, cue)| {
-            let (name, rule) = match (cue.drop, &cue.stroke[..], cue.seconds) {
-                (Some(_), [], None) | (None, [_, ..], _) => return None,
-                (Some(_), [], Some(_)) => ("seconds", "only a stroke takes time"),
-                _ => ("drop", "each entry needs either `drop = [x, y]` or `stroke = [[x, y], …]`"),
-            };
+            let (name, rule) = cue.broken_rule()?;
             Some((key.join(index).join(name), rule.to_owned()))
         })
     }

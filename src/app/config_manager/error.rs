@@ -137,10 +137,12 @@ pub fn known_keys(table: Option<&str>) -> Vec<String> {
 fn unknown_key(table: Option<&String>, name: &str) -> String {
     let what = table.map_or("a config key".to_owned(), |table| format!("a key of [{table}]"));
     let (top, has_it) = (known_keys(None), |keys: &[String]| keys.iter().any(|key| key == name));
-    match top.iter().find(|other| has_it(&known_keys(Some(other)))) {
+    let homes =
+        top.iter().filter(|other| has_it(&known_keys(Some(other)))).map(|it| format!("[{it}]"));
+    match homes.collect::<Vec<_>>().join(" or ") {
         _ if has_it(&top) => format!("`{name}` is not {what}; it belongs above the first [table]"),
-        Some(other) => format!("`{name}` is not {what}; it belongs under [{other}]"),
-        None => unknown_name(
+        homes if !homes.is_empty() => format!("`{name}` is not {what}; it belongs under {homes}"),
+        _ => unknown_name(
             name,
             &what,
             known_keys(table.map(String::as_str)).iter().map(String::as_str),

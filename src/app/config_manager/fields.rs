@@ -21,6 +21,8 @@ pub enum Location {
     File(PathBuf),
     /// By its name in `assets/`.
     BuiltIn(String),
+    /// Its number, and `camera:N`.
+    Camera(u32, String),
 }
 
 impl TryFrom<String> for Location {
@@ -30,6 +32,12 @@ impl TryFrom<String> for Location {
         // "C:\new\table.png" is valid TOML, but holds a line break and a tab.
         if text.contains(char::is_control) {
             Err(BACKSLASH_ADVICE)
+        } else if let Some(number) = text.to_lowercase().strip_prefix("camera:") {
+            let number = number
+                .trim()
+                .parse()
+                .map_err(|_| "a camera goes by its number from 0, as in \"camera:0\"")?;
+            Ok(Self::Camera(number, format!("camera:{number}")))
         } else {
             Ok(Self::File(text.into()))
         }
@@ -37,6 +45,12 @@ impl TryFrom<String> for Location {
 }
 
 impl Location {
+    /// What a name on the command line stands for.
+    pub fn of(path: &Path) -> Self {
+        let named = path.to_str().and_then(|name| Self::try_from(name.to_owned()).ok());
+        named.unwrap_or_else(|| Self::File(path.to_owned()))
+    }
+
     pub fn path(&self) -> Option<&Path> {
         if let Self::File(path) = self { Some(path) } else { None }
     }
@@ -45,7 +59,7 @@ impl Location {
     pub fn shown(&self) -> &Path {
         match self {
             Self::File(path) => path,
-            Self::BuiltIn(name) => Path::new(name),
+            Self::BuiltIn(name) | Self::Camera(_, name) => Path::new(name),
         }
     }
 
@@ -58,6 +72,7 @@ impl Location {
     /// As seen from `folder` or, without one, among the built-in files.
     pub(super) fn resolve(&mut self, folder: Option<&Path>) {
         *self = match folder {
+            _ if matches!(self, Self::Camera(..)) => return,
             Some(folder) => Self::File(tidy(&folder.join(self.shown()))),
             None => Self::BuiltIn(self.name()),
         }
@@ -116,10 +131,50 @@ pub fn position<'de, D: Deserializer<'de>, T: From<Position>>(value: D) -> Resul
     Ok([x, y].into())
 }
 
-pub fn positions<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Position>, D::Error> {
+/// A point of a stroke: `[x, y]`, or `[x, y, seconds]`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub position: Position,
+    pub time: Option<f64>,
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        let mut numbers = Vec::<f64>::deserialize(value).unwrap_or_default();
+        let time = if numbers.len() == 3 { numbers.pop() } else { None };
+        if numbers.len() != 2 {
+            return Err(Error::custom(
+                "it must be 2 values in brackets, [x, y], or 3 with a time, [x, y, seconds]",
+            ));
+        }
+        Ok(Self { position: position(numbers.into_deserializer())?, time })
+    }
+}
+
+/// Four positions that go round an area with no dent in it.
+pub fn corners<'de, D: Deserializer<'de>>(value: D) -> Result<Option<[Position; 4]>, D::Error> {
     #[derive(Deserialize)]
-    struct Point(#[serde(deserialize_with = "position")] Position);
-    Ok(Vec::<Point>::deserialize(value)?.into_iter().map(|point| point.0).collect())
+    struct Corner(#[serde(deserialize_with = "position")] Position);
+    let corners: Vec<_> = Vec::<Corner>::deserialize(value)?.into_iter().map(|it| it.0).collect();
+    let turns_one_way = |corners: &[Position; 4]| {
+        let turns = [0, 1, 2, 3].map(|i| {
+            let [a, b, c] = [0, 1, 2].map(|step| corners[(i + step) % 4]);
+            (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
+        });
+        turns.iter().all(|turn| turn * turns[0].signum() > 1e-5)
+    };
+    let rule = "it must be 4 positions that go round an area: those of the camera's top left, top right, bottom right and bottom left";
+    corners.try_into().ok().filter(turns_one_way).map(Some).ok_or(Error::custom(rule))
+}
+
+/// More than 0, and up to `MAX`.
+pub fn factor<'de, D: Deserializer<'de>, T: From<f64>, const MAX: i64>(
+    value: D,
+) -> Result<T, D::Error> {
+    let number = f64::deserialize(value)?;
+    let problem =
+        || Error::custom(format!("is {number}, out of range; it must be over 0 and at most {MAX}"));
+    (number > 0.0 && number <= MAX as f64).then(|| number.into()).ok_or_else(problem)
 }
 
 pub fn lowercase<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
@@ -139,10 +194,10 @@ pub fn one_of<'de, D: Deserializer<'de>, T: Copy>(
         .ok_or_else(|| Error::custom(unknown_name(&text, "one of its values", words)))
 }
 
-pub fn color<'de, D: Deserializer<'de>>(value: D) -> Result<[u8; 3], D::Error> {
+/// Premultiplied.
+pub fn color<'de, D: Deserializer<'de>>(value: D) -> Result<[u8; 4], D::Error> {
     let color = egui::Color32::from_hex(&String::deserialize(value)?);
-    let color = color.map_err(|_| Error::custom("write a colour like \"#102030\""))?;
-    Ok([color.r(), color.g(), color.b()])
+    Ok(color.map_err(|_| Error::custom("write a colour like \"#102030\""))?.to_array())
 }
 
 #[derive(Deserialize)]
@@ -208,7 +263,8 @@ impl<'de> Deserialize<'de> for ShaderValue {
         Ok(match Form::deserialize(value)? {
             Form::Number(number) => Self::Number(number as f32),
             Form::Text(text) if text.starts_with('#') => {
-                Self::Color(color(text.into_deserializer())?)
+                let [rgb @ .., _] = color(text.into_deserializer())?;
+                Self::Color(rgb)
             }
             Form::Text(text) => Self::Picture(text.try_into().map_err(Error::custom)?),
             Form::Numbers(_) => {

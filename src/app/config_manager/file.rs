@@ -7,17 +7,19 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
-use oilwave::internal::{native_path, read_text};
+use oilwave::internal::{native_path, read_text, read_text_up_to};
 use toml_edit::{DocumentMut, Value};
 
-use super::config::MAX_CUES;
-use super::error::ConfigError;
+use super::config::{Cue, MAX_CUES};
+use super::error::{ConfigError, KeyError, deserialize};
 use super::key::Key;
 use super::{document, ini};
 
 pub static BUILT_IN_CONFIGS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/config");
 pub const BUILT_IN: &str = include_str!("../../../config/oilwave.toml");
 const DEFAULT_PATH: &str = "config/oilwave.toml";
+/// A take holds every report of every pointer.
+pub const MAX_SCRIPT_MIB: u64 = 16;
 
 #[derive(Clone)]
 pub struct ConfigFile {
@@ -119,6 +121,22 @@ impl ConfigFile {
             .with_context(|| format!("cannot save to {}", path.display()))?;
         Ok(path)
     }
+}
+
+/// The script of the TOML file `path`. Any other key in it must be sound, and is ignored.
+pub fn read_script(path: &Path) -> Result<Vec<Cue>> {
+    let text = read_text_up_to(path, MAX_SCRIPT_MIB)
+        .with_context(|| format!("cannot read the script {}", path.display()))?;
+    let file = ConfigFile::parse(native_path(path), &text)?;
+    let located = |KeyError { key, message }| file.error_at(&key, message);
+    let config = deserialize(&file.document).map_err(located)?;
+    config.broken_rule().map_or(Ok(()), |(key, rule)| Err(located(KeyError::new(key, &rule))))?;
+    ensure!(
+        config.script.is_some() || file.document.is_empty(),
+        "{} has no [[script]]",
+        path.display()
+    );
+    Ok(config.script.unwrap_or_default())
 }
 
 /// Replaces a file in one move, through any link to it, and keeps its permissions.

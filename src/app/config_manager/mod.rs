@@ -14,8 +14,10 @@ mod tests;
 
 pub use config::*;
 pub use error::ConfigError;
-pub use fields::{Location, ShaderValue, ShaderValues, check_size, library_values, parse_size};
-pub use file::BUILT_IN_CONFIGS;
+pub use fields::{
+    Location, Point, ShaderValue, ShaderValues, check_size, library_values, parse_size,
+};
+pub use file::{BUILT_IN_CONFIGS, MAX_SCRIPT_MIB, read_script};
 pub use key::Key;
 pub use layers::{Layers, Options};
 pub use manager::{ConfigManager, Misfits};

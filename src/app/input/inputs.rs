@@ -6,12 +6,14 @@ use anyhow::Result;
 use oilwave::{EffectInput, Step};
 use winit::event::WindowEvent;
 
+use super::osc::Osc;
 use super::pointers::Pointers;
 use super::rain::Rain;
+use super::recorder::Recorder;
 use super::script::Script;
 use super::source::{Feed, InputSource, WindowArea};
 use super::tuio::Tuio;
-use crate::app::action::Waker;
+use crate::app::action::{Command, Waker};
 use crate::app::config_manager::Config;
 
 pub struct Inputs {
@@ -30,13 +32,16 @@ impl Inputs {
     }
 
     /// For the window.
-    pub fn live(wake: &Waker) -> Self {
-        let sources: Vec<Box<dyn InputSource>> = vec![
+    pub fn live(wake: &Waker, take: Option<Recorder>) -> Self {
+        let mut sources: Vec<Box<dyn InputSource>> = vec![
             Box::<Script>::default(),
-            Box::<Rain>::default(),
             Box::<Pointers>::default(),
             Box::new(Tuio::new(wake.clone())),
+            Box::new(Osc::new(wake.clone())),
         ];
+        // A take holds what the sources before it push. Rain repeats by its seed.
+        sources.extend(take.map(|take| Box::new(take) as _));
+        sources.push(Box::<Rain>::default());
         Self { sources, last_touch: Some(Instant::now()) }
     }
 
@@ -79,6 +84,14 @@ impl Inputs {
 
     pub fn step(&mut self, step: Step, input: &mut EffectInput) {
         self.each(input, |source, feed| source.step(step, feed));
+    }
+
+    pub fn commands(&mut self) -> Vec<Command> {
+        self.sources.iter_mut().flat_map(|source| source.commands()).collect()
+    }
+
+    pub fn keeps_time(&self) -> bool {
+        self.sources.iter().any(|source| source.keeps_time())
     }
 
     pub fn rewind(&mut self) {

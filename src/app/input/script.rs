@@ -1,10 +1,10 @@
 //! Scripts: drops and strokes at set times.
 
 use anyhow::Result;
-use oilwave::{EffectInput, Position, Splash, Step};
+use oilwave::{EffectInput, Position, Push, Splash, Step};
 
 use super::source::{Feed, InputSource};
-use crate::app::config_manager::{Config, Cue};
+use crate::app::config_manager::{Config, Cue, Point};
 
 /// Steps end at sums of 1/60, which fall just to either side of a time like 0.5.
 const EPSILON: f64 = 1e-7;
@@ -17,20 +17,24 @@ struct Stroke {
     times: Vec<f64>,
     end: f64,
     weight: f32,
+    size: f32,
 }
 
 impl Stroke {
-    /// At an even speed.
+    /// At an even speed, unless its points have times.
     fn new(cue: &Cue, input: &EffectInput) -> Self {
-        let (path, seconds) = (cue.stroke.clone(), cue.seconds.unwrap_or(1.0));
+        let (path, seconds) =
+            (Vec::from_iter(cue.stroke.iter().map(|it| it.position)), cue.end() - cue.at);
         let mut distances = vec![0.0];
         for pair in path.windows(2) {
             distances
                 .push(distances[distances.len() - 1] + f64::from(input.distance(pair[0], pair[1])));
         }
         let pace = seconds.max(EPSILON) / distances[distances.len() - 1].max(EPSILON);
-        let times = distances.iter().map(|distance| cue.at + distance * pace).collect();
-        Self { path, times, end: cue.at + seconds, weight: cue.weight as f32 }
+        let timed = cue.stroke.iter().zip(distances);
+        let times =
+            timed.map(|(point, distance)| cue.at + point.time.unwrap_or(distance * pace)).collect();
+        Self { path, times, end: cue.end(), weight: cue.weight as f32, size: cue.size as f32 }
     }
 
     /// The index of the first point ahead of the pointer at `time`, and where the pointer is.
@@ -46,7 +50,7 @@ impl Stroke {
 
 #[derive(Default)]
 pub struct Script {
-    /// It plays the demo if the config has neither a script nor rain.
+    /// It plays the demo if the config has no script, rain or motion.
     has_demo: bool,
     /// In order of time.
     cues: Vec<Cue>,
@@ -66,12 +70,16 @@ impl Script {
     }
 }
 
+fn start_of(cue: &Cue) -> f64 {
+    cue.at + cue.stroke.first().and_then(|first| first.time).unwrap_or(0.0)
+}
+
 /// A few drops and a swirl.
 fn demo() -> Vec<Cue> {
     let drop = |at, position, weight| Cue { at, drop: Some(position), weight, ..Cue::default() };
     let swirl = (0..=32).map(|point| {
         let along = point as f32 / 32.0;
-        [0.1 + 0.8 * along, 0.66 + 0.13 * (along * 7.0 + 0.6).sin()]
+        Point { position: [0.1 + 0.8 * along, 0.66 + 0.13 * (along * 7.0 + 0.6).sin()], time: None }
     });
     vec![
         drop(0.0, [0.5, 0.45], 1.0),
@@ -85,9 +93,12 @@ fn demo() -> Vec<Cue> {
 
 impl InputSource for Script {
     fn configure(&mut self, config: &Config, _: &mut Feed) -> Result<()> {
-        let is_demo = self.has_demo && config.script.is_none() && config.rain.rate == 0.0;
+        let is_demo = self.has_demo
+            && config.script.is_none()
+            && config.rain.rate == 0.0
+            && config.motion.source.is_none();
         let mut cues = if is_demo { demo() } else { config.script.clone().unwrap_or_default() };
-        cues.sort_by(|a, b| a.at.total_cmp(&b.at));
+        cues.sort_by(|a, b| start_of(a).total_cmp(&start_of(b)));
         if cues != self.cues {
             self.rewind();
         }
@@ -104,19 +115,26 @@ impl InputSource for Script {
         let origin = *self.origin.get_or_insert(step.start);
         let (start, end) = (step.start - origin, step.end - origin);
 
-        while let Some(cue) = self.cues.get(self.next).filter(|cue| cue.at + EPSILON < end) {
-            let weight = cue.weight as f32;
-            if let Some(position) = cue.drop {
-                input.push_drop(Splash { weight, ..position.into() });
-            } else {
-                input.push_drop(Splash { weight: weight * self.splash, ..cue.stroke[0].into() });
-                self.strokes.push(Stroke::new(cue, input));
+        while let Some(cue) = self.cues.get(self.next).filter(|cue| start_of(cue) + EPSILON < end) {
+            let (weight, size) = (cue.weight as f32, cue.size as f32);
+            match (cue.drop, cue.stroke.first()) {
+                (Some(position), _) => input.push_drop(Splash { position, weight, size }),
+                (_, Some(&Point { position, .. })) => {
+                    input.push_drop(Splash {
+                        position,
+                        weight: weight * self.splash * f32::from(cue.splash),
+                        size,
+                    });
+                    self.strokes.push(Stroke::new(cue, input));
+                }
+                _ => input.push(Push::Calm),
             }
             self.next += 1;
         }
         self.strokes.retain(|stroke| {
             let ((first, from), (last, to)) = (stroke.place(start), stroke.place(end));
-            input.push_path(&[&[from], &stroke.path[first..last], &[to]].concat(), stroke.weight);
+            let points = [&[from], &stroke.path[first..last], &[to]].concat();
+            input.push(Push::Path { points, weight: stroke.weight, size: stroke.size });
             end + EPSILON < stroke.end
         });
     }

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use oilwave::internal::Size;
-use oilwave::{EffectInput, Position, Step};
+use oilwave::{EffectInput, Position, Splash, Step};
 use winit::dpi::PhysicalPosition;
 use winit::event::WindowEvent;
 
+use crate::app::action::Command;
 use crate::app::config_manager::Config;
 
 /// A source implements what it needs of this, and is listed in `Inputs`.
@@ -18,11 +19,21 @@ pub trait InputSource {
     /// Passes on what has come in, each time that the window wakes.
     fn poll(&mut self, _water: &mut Feed) {}
 
+    /// What it has been told to ask of the window since the last call.
+    fn commands(&mut self) -> Vec<Command> {
+        Vec::new()
+    }
+
     /// Pushes what is due in `step`, which makes it land the same at any frame rate.
     fn step(&mut self, _step: Step, _water: &mut Feed) {}
 
     /// Starts again with the next step.
     fn rewind(&mut self) {}
+
+    /// Whether time must go on for it while the water is calm.
+    fn keeps_time(&self) -> bool {
+        false
+    }
 
     /// In how many seconds it pushes by itself, if nobody has touched the water for `idle`.
     fn next_push(&self, _idle: f64) -> Option<f64> {
@@ -54,6 +65,11 @@ impl Feed<'_> {
     pub fn pointer(&mut self, id: u64, position: Position) {
         self.was_touched = true;
         self.input.pointer(self.id(id), position);
+    }
+
+    pub fn contact(&mut self, id: u64, contact: Splash, splashes: bool) {
+        self.was_touched = true;
+        self.input.contact(self.id(id), contact, splashes);
     }
 
     pub fn hover(&mut self, id: u64, position: Position) {

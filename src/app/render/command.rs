@@ -11,20 +11,22 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use oilwave::internal::ReadBack;
 use oilwave::{Heights, Settings};
 
-use super::encoder::Clip;
-use super::interrupt::{catch_interrupts, check_interrupt};
+use super::encoder::{Clip, Quality};
 use super::looping::{self, Loop};
 use super::output::{Container, Kind, Output};
 use super::sink::Sink;
 use super::sound::Sound;
 use super::staging::Staging;
-use crate::app::config_manager::{Config, Options};
+use crate::app::config_manager::{Config, Cue, Options};
+use crate::app::interrupt::{catch_interrupts, check_interrupt};
 use crate::app::offline::{DURATION, Job, Offline, SceneArguments, frame_count, number_in};
 
 const FPS: RangeInclusive<f64> = 0.1..=1000.0;
 /// Browsers slow a GIF down to 10 frames a second if it asks for more than this.
 const MOST_GIF_FPS: f64 = 50.0;
 
+/// The length of a clip, after any take.
+const USUAL_SECONDS: f64 = 3.0;
 /// Just under the rate of film.
 const LEAST_SMOOTH_FPS: f64 = 23.9;
 
@@ -32,7 +34,7 @@ const LEAST_SMOOTH_FPS: f64 = 23.9;
 pub struct Arguments {
     #[command(flatten)]
     scene: SceneArguments,
-    /// .png, .jpg, .gif, .mp4, .webm, frames/%04d.png, or - for raw RGBA on standard output
+    /// .png, .jpg, .gif, .mp4, .webm, .mov, frames/%04d.png, or - for raw RGBA on standard output
     #[arg(long, short, value_name = "FILE", allow_hyphen_values = true)]
     #[arg(value_parser = PathBufValueParser::new().try_map(Output::new))]
     output: Output,
@@ -45,17 +47,22 @@ pub struct Arguments {
     /// Make the last frame run into the first
     #[arg(long = "loop")]
     loops: bool,
+    /// The encoder's effort; best also draws the water at twice the size
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    quality: Quality,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
-    catch_interrupts()?;
+    catch_interrupts(|| {})?;
     // Ctrl+C reaches ffmpeg too, whose complaint would hide the cause.
     render(arguments, options).map_err(|error| check_interrupt().err().unwrap_or(error))
 }
 
 fn render(arguments: &Arguments, options: &Options) -> Result<()> {
-    let Arguments { scene, output, heights, loops, .. } = arguments;
+    let Arguments { scene, output, heights, loops, quality, .. } = arguments;
     let mut job = Job::new(scene, options)?;
+    let has_alpha = job.project.config.background[3] < u8::MAX && output.holds_alpha();
+    (job.keeps_alpha, job.supersamples) = (has_alpha, *quality == Quality::Best);
     let video = job.video().cloned();
 
     let own_fps = video.as_ref().map(|video| smooth_fps(video.fps, &job.project.config));
@@ -70,7 +77,10 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     let own_length = own_length.map(|seconds| {
         if *loops { looping::length_from(seconds, fps) } else { seconds.max(1.0 / fps) }
     });
-    let frames = frame_count(scene.duration.or(own_length).unwrap_or(3.0), fps)?;
+    let cues = job.project.config.script.iter().flatten().filter(|_| scene.script.is_some());
+    let usual_length =
+        (cues.map(Cue::end).fold(0.0, f64::max) + USUAL_SECONDS).min(*DURATION.end());
+    let frames = frame_count(scene.duration.or(own_length).unwrap_or(usual_length), fps)?;
     let seconds = frames as f64 / fps;
     let overlap = if *loops { looping::overlap_frames(frames, fps) } else { 0 };
     if *loops {
@@ -89,12 +99,17 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
         start: overlap as f64 / fps,
         loops: *loops,
     });
-    let mut sink = Sink::open(output, staged, Clip { size: offline.size(), fps, frames, sound })?;
+    let mut sink = Sink::open(
+        output,
+        staged,
+        Clip { size: offline.size(), fps, frames, sound, has_alpha, quality: *quality },
+    )?;
     let looped = loops.then(|| looping::prepare(&mut offline, frames, overlap, fps)).transpose()?;
 
     let first_shown = if matches!(output.kind, Kind::Still(_)) && !loops { frames } else { 1 };
     draw_frames(&mut offline, frames, fps, first_shown, looped, &mut sink)?;
     offline.water.effect.check_stability(true)?;
+    offline.gl().check_health()?;
     sink.finish()?;
     if let Some((path, staged)) = heights.as_ref().zip(staged_heights) {
         let pfm = to_pfm(&offline.water.effect.heights())?;
@@ -114,6 +129,7 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
 fn smooth_fps(own: f64, config: &Config) -> f64 {
     let is_calm = config.script.as_ref().is_some_and(Vec::is_empty)
         && config.rain.rate == 0.0
+        && config.motion.source.is_none()
         && config.look == Settings::default().look;
     let is_slow = own < LEAST_SMOOTH_FPS && !is_calm;
     let multiple = if is_slow { (30.0 / own - 1e-6).ceil() } else { 1.0 };
@@ -142,12 +158,12 @@ fn draw_frames(
         check_interrupt()?;
         if frame <= frames {
             if looped.is_some() && frame == Loop::FIRST_INPUT_FRAME {
-                offline.water.inputs.rewind();
+                offline.water.rewind()?;
             }
             offline.advance(1.0 / fps)?;
             if frame >= first_shown {
                 offline.draw()?;
-                read_back(frame).start(&gl.enter(), &offline.target.texture);
+                read_back(frame).start(&gl.enter(), &offline.target);
             }
             progress.inc(1);
         }

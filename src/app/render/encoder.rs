@@ -1,24 +1,38 @@
 //! Clips, encoded by ffmpeg from raw frames.
 
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdin, Command, Stdio};
+use std::process::{ChildStdin, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 use oilwave::internal::Size;
 use tempfile::TempDir;
 
-use super::interrupt::check_interrupt;
 use super::output::Container;
 use super::sound::{Sound, add_sound, opus};
 use crate::app::ffmpeg::{self, Process, SCALE_FLAGS, words};
+use crate::app::interrupt::check_interrupt;
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Quality {
+    Draft,
+    #[default]
+    Normal,
+    Best,
+}
 
 pub struct Clip {
     pub size: Size,
     pub fps: f64,
     pub frames: u64,
     pub sound: Option<Sound>,
+    pub has_alpha: bool,
+    pub quality: Quality,
 }
+
+const COLOR_TAGS: &str =
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 pub struct Encoder {
     process: Process,
@@ -30,47 +44,33 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    /// Starts writing `path`, and gives the pipe that takes RGBA frames, top row first.
+    /// Starts writing `path`, and gives the pipe that takes its frames, top row first: planes if
+    /// the container is subsampled, and otherwise RGBA.
     pub fn start(container: Container, path: &Path, clip: &Clip) -> Result<(Self, ChildStdin)> {
         let [width, height] = clip.size;
         let mut command = ffmpeg::command("ffmpeg");
+        let alpha = if clip.has_alpha { "a" } else { "" };
+        let format = if container.is_subsampled() {
+            format!("yuv{alpha}420p {COLOR_TAGS}")
+        } else {
+            "rgba".to_owned()
+        };
         command.args(words(&format!(
-            "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {} -i pipe:0",
+            "-f rawvideo -pix_fmt {format} -s {width}x{height} -framerate {} -i pipe:0",
             clip.fps
         )));
         let scratch = tempfile::tempdir_in(path.parent().context("the output has no folder")?)?;
         if let Some(sound) = clip.sound.as_ref().filter(|_| container != Container::Gif) {
             add_sound(&mut command, sound, clip.frames, clip.fps, &scratch.path().join("sound"))?;
-            command.args(words(if container == Container::Webm {
-                opus()
-            } else {
-                "-c:a aac -b:a 192k"
+            command.args(words(match container {
+                Container::Webm => opus(),
+                Container::Mov => "-c:a pcm_s24le",
+                _ => "-c:a aac -b:a 192k",
             }));
         }
-        match container {
-            Container::Gif => {
-                command
-                    .args(words("-c:v ffvhuff -pix_fmt rgb24 -f nut"))
-                    .arg(ffmpeg::file(&scratch.path().join("frames")));
-            }
-            Container::Mp4 => {
-                // H.264 as browsers play it has no odd sizes, so the last row or column is repeated.
-                let (right, bottom) = (width % 2, height % 2);
-                let pad = format!(
-                    "pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,"
-                );
-                add_color(&mut command, if right + bottom > 0 { &pad } else { "" });
-                command
-                    .args(words("-c:v libx264 -crf 18 -preset faster -movflags +faststart -f mp4"))
-                    .arg(ffmpeg::file(path));
-            }
-            Container::Webm => {
-                add_color(&mut command, "");
-                command
-                    .args(words("-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"))
-                    .arg(ffmpeg::file(path));
-            }
-        }
+        let gif_frames = scratch.path().join("frames");
+        command.args(words(&video_options(container, clip)));
+        command.arg(ffmpeg::file(if container == Container::Gif { &gif_frames } else { path }));
         let mut process = Process::start(command.stdin(Stdio::piped()))?;
         let pipe = process.child.stdin.take().context("no pipe")?;
         let gif = (container == Container::Gif).then(|| path.to_owned());
@@ -101,18 +101,53 @@ impl Encoder {
     }
 }
 
-/// Converts to BT.709 and says so. The tags alone would convert nothing.
-fn add_color(command: &mut Command, first: &str) {
+fn video_options(
+    container: Container,
+    &Clip { size: [width, height], has_alpha, quality, .. }: &Clip,
+) -> String {
+    let by_quality = |choices: [&'static str; 3]| choices[quality as usize];
+    let (filters, codec) = match container {
+        Container::Gif => return "-c:v ffvhuff -pix_fmt rgb24 -f nut".to_owned(),
+        Container::Mp4 => {
+            // H.264 as browsers play it has no odd sizes, so the last row or column is repeated.
+            let (right, bottom) = (width % 2, height % 2);
+            let pad = format!(
+                "scale,format=yuv444p,pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,scale,format=yuv420p,"
+            );
+            let effort = by_quality([
+                "-crf 23 -preset superfast",
+                "-crf 16.5 -preset veryfast",
+                "-crf 11 -preset slow",
+            ]);
+            (
+                if right + bottom > 0 { pad } else { String::new() },
+                format!("libx264 {effort} -movflags +faststart -f mp4"),
+            )
+        }
+        Container::Webm => {
+            let effort = by_quality([
+                "-deadline realtime -cpu-used 8",
+                "-deadline realtime -cpu-used 6",
+                "-cpu-used 2",
+            ]);
+            // One setting holds for both, and any loss in the alpha shows as a halo.
+            let loss = if has_alpha {
+                by_quality(["-crf 32", "-lossless 1", "-lossless 1"])
+            } else {
+                by_quality(["-crf 32", "-crf 18", "-crf 12"])
+            };
+            (String::new(), format!("libvpx-vp9 {loss} -b:v 0 {effort} -row-mt 1 -f webm"))
+        }
+        Container::Mov => {
+            let format = if has_alpha { "yuva444p10le" } else { "yuv444p10le" };
+            let filters =
+                format!("scale=out_color_matrix=bt709:out_range=tv:{SCALE_FLAGS},format={format},");
+            let effort = by_quality(["-qscale:v 9", "-qscale:v 4", "-qscale:v 1"]);
+            (filters, format!("prores_ks -profile:v 4444 {effort} -vendor apl0 -f mov"))
+        }
+    };
     let tags = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
-    command.args([
-        "-vf",
-        &format!(
-            "{first}scale=out_color_matrix=bt709:out_range=tv:{SCALE_FLAGS},format=yuv420p,{tags}"
-        ),
-    ]);
-    command.args(words(
-        "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv",
-    ));
+    format!("-vf {filters}{tags} {COLOR_TAGS} -c:v {codec}")
 }
 
 fn wait(process: &mut Process) -> Result<()> {

@@ -9,7 +9,7 @@ use std::io::{Read, Seek, Write};
 use anyhow::{Context, Result};
 use oilwave::Settings;
 
-use super::interrupt::check_interrupt;
+use crate::app::interrupt::check_interrupt;
 use crate::app::offline::Offline;
 
 const OVERLAP_SECONDS: f64 = 0.5;
@@ -106,7 +106,7 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
 
 /// Runs the first `frames` of a round, unseen and with the scene held.
 fn run_water(offline: &mut Offline, frames: u64, fps: f64) -> Result<()> {
-    offline.water.inputs.rewind();
+    offline.water.rewind()?;
     (0..frames).try_for_each(|_| {
         check_interrupt()?;
         offline.water.advance_water(offline.size(), 1.0 / fps)

@@ -2,9 +2,9 @@
 
 mod command;
 mod encoder;
-mod interrupt;
 mod looping;
 mod output;
+mod pixels;
 mod sink;
 mod sound;
 mod staging;

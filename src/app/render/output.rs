@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use image::codecs::jpeg::JpegEncoder;
-use image::{ImageFormat, RgbImage};
+use image::{DynamicImage, ImageFormat, RgbaImage};
 use oilwave::internal::Size;
 
 use super::staging::Staging;
@@ -14,7 +14,15 @@ use super::staging::Staging;
 pub enum Container {
     Mp4,
     Webm,
+    Mov,
     Gif,
+}
+
+impl Container {
+    /// Whether it has one colour for every four pixels.
+    pub fn is_subsampled(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Webm)
+    }
 }
 
 /// A file name with a place for the frame's number.
@@ -66,21 +74,35 @@ impl Output {
             Some(pattern) => Kind::Numbered(format, pattern),
             None => Kind::Still(format),
         };
-        let kind =
-            match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-                _ if path == Path::new("-") => Kind::Raw,
-                "png" => picture(ImageFormat::Png),
-                "jpg" | "jpeg" => picture(ImageFormat::Jpeg),
-                "mp4" => Kind::Clip(Container::Mp4),
-                "webm" => Kind::Clip(Container::Webm),
-                "gif" => Kind::Clip(Container::Gif),
-                _ => {
-                    return Err(
-                        "end the name in .png, .jpg, .gif, .mp4 or .webm, or give - for raw RGBA",
-                    );
-                }
-            };
+        let kind = match path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+            .as_str()
+        {
+            _ if path == Path::new("-") => Kind::Raw,
+            "png" => picture(ImageFormat::Png),
+            "jpg" | "jpeg" => picture(ImageFormat::Jpeg),
+            "mp4" => Kind::Clip(Container::Mp4),
+            "webm" => Kind::Clip(Container::Webm),
+            "mov" => Kind::Clip(Container::Mov),
+            "gif" => Kind::Clip(Container::Gif),
+            _ => {
+                return Err(
+                    "end the name in .png, .jpg, .gif, .mp4, .webm or .mov, or give - for raw RGBA",
+                );
+            }
+        };
         Ok(Self { path, kind })
+    }
+
+    pub fn holds_alpha(&self) -> bool {
+        match self.kind {
+            Kind::Still(format) | Kind::Numbered(format, _) => format == ImageFormat::Png,
+            Kind::Clip(container) => matches!(container, Container::Webm | Container::Mov),
+            Kind::Raw => true,
+        }
     }
 
     /// Where to write until all has gone well. Numbered frames go beside that path.
@@ -103,11 +125,12 @@ pub fn encode_picture(
     pixels: &[u8],
     [width, height]: Size,
     format: ImageFormat,
+    has_alpha: bool,
 ) -> Result<Vec<u8>> {
-    let rgb: Vec<_> =
-        pixels.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    let picture = RgbImage::from_raw(width, height, rgb.into_flattened())
-        .context("the frame is cut short")?;
+    let picture = DynamicImage::from(
+        RgbaImage::from_raw(width, height, pixels.to_vec()).context("the frame is cut short")?,
+    );
+    let picture = if has_alpha { picture } else { picture.into_rgb8().into() };
     let mut file = Cursor::new(Vec::new());
     match format {
         ImageFormat::Jpeg => {

@@ -9,8 +9,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use super::encoder::{Clip, Encoder};
-use super::interrupt::check_interrupt;
 use super::output::{Kind, Output, encode_picture};
+use super::pixels::{Planes, unmultiply};
+use crate::app::interrupt::check_interrupt;
 use crate::app::scene::flip_rows;
 
 /// Frames in memory: one being filled, one waiting, one being written.
@@ -33,16 +34,16 @@ pub struct Sink {
 impl Sink {
     /// A sink that writes `output` to `staged`.
     pub fn open(output: &Output, staged: PathBuf, clip: Clip) -> Result<Self> {
-        let size = clip.size;
+        let Clip { size, has_alpha, .. } = clip;
         let mut encoder = None;
         let mut write: Writer = match output.kind.clone() {
             Kind::Still(format) => Box::new(move |_, pixels| {
-                Ok(std::fs::write(&staged, encode_picture(pixels, size, format)?)?)
+                Ok(std::fs::write(&staged, encode_picture(pixels, size, format, has_alpha)?)?)
             }),
             Kind::Numbered(format, pattern) => Box::new(move |frame, pixels| {
                 Ok(std::fs::write(
                     staged.with_file_name(pattern.name(frame)),
-                    encode_picture(pixels, size, format)?,
+                    encode_picture(pixels, size, format, has_alpha)?,
                 )?)
             }),
             Kind::Raw => Box::new(|_, pixels| {
@@ -52,13 +53,23 @@ impl Sink {
             Kind::Clip(container) => {
                 let (started, mut pipe) = Encoder::start(container, &staged, &clip)?;
                 encoder = Some(started);
-                Box::new(move |_, pixels| Ok(pipe.write_all(pixels)?))
+                let mut planes = container.is_subsampled().then(|| Planes::new(size, has_alpha));
+                Box::new(move |_, pixels| match &mut planes {
+                    Some(planes) => Ok(planes
+                        .convert(pixels)?
+                        .into_iter()
+                        .try_for_each(|plane| pipe.write_all(plane))?),
+                    None => Ok(pipe.write_all(pixels)?),
+                })
             }
         };
         let ((full, waiting), (done, spent)) = (channel::<Vec<u8>>(), channel());
         let writer = std::thread::spawn(move || {
             for (frame, mut pixels) in (1..).zip(waiting) {
                 flip_rows(&mut pixels, size);
+                if has_alpha {
+                    unmultiply(&mut pixels, size)?;
+                }
                 write(frame, &pixels)?;
                 let _ = done.send(pixels);
             }

@@ -1,4 +1,4 @@
-//! Bringing decoded pixels to opaque sRGB.
+//! Bringing decoded pixels to premultiplied sRGB.
 
 use std::sync::Arc;
 
@@ -57,8 +57,8 @@ impl ToSrgb {
     }
 }
 
-/// Makes RGBA `pixels` opaque.
-pub fn lay_over(pixels: &mut [u8], background: [u8; 3]) {
+/// Lays RGBA `pixels` over `background`. That and the result are premultiplied.
+pub fn lay_over(pixels: &mut [u8], background: [u8; 4]) {
     for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
         let alpha = u32::from(std::mem::replace(&mut pixel[3], u8::MAX));
         for (channel, behind) in pixel.iter_mut().zip(background) {

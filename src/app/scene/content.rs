@@ -34,12 +34,15 @@ pub enum Content {
     Picture(RgbaImage),
     Live(LiveSource),
     Video(VideoFacts),
+    /// Not yet opened.
+    Camera(u32),
 }
 
 impl Content {
     pub fn read(source: &Location) -> Result<Self> {
         let content = match source {
             Location::File(path) => Self::read_file(path),
+            Location::Camera(number, _) => Ok(Self::Camera(*number)),
             Location::BuiltIn(name) => Self::read_built_in(name),
         };
         content.with_context(|| format!("cannot load {}", source.shown().display()))
@@ -105,11 +108,11 @@ impl Content {
         probed.map(Self::from).map_err(|error| anyhow!("{error:#}; {CONVERT_ADVICE}"))
     }
 
-    /// Its own size; a shader has none.
+    /// Its own size; a shader has none, and a camera's is not known yet.
     pub fn size(&self) -> Option<Size> {
         match self {
             Self::Picture(picture) => Some(picture.dimensions().into()),
-            Self::Live(_) => None,
+            Self::Live(_) | Self::Camera(_) => None,
             Self::Video(facts) => Some(facts.size),
         }
     }

@@ -24,7 +24,7 @@ pub fn placement(fit: Fit, size: Size, surface: Size) -> [f64; 4] {
 pub fn fit_picture(
     picture: &RgbaImage,
     fit: Fit,
-    background: [u8; 3],
+    background: [u8; 4],
     surface: Size,
 ) -> Result<Vec<u8>> {
     let size: Size = picture.dimensions().into();
@@ -36,8 +36,7 @@ pub fn fit_picture(
         let taken = ((f64::from(surface[i]) * share.min(1.0)).round() as u32).max(1);
         ((pixels - shown) / 2.0, shown, (surface[i] - taken) / 2, taken)
     });
-    let [red, green, blue] = background;
-    let pixels = [red, green, blue, u8::MAX].repeat(surface[0] as usize * surface[1] as usize);
+    let pixels = background.repeat(surface[0] as usize * surface[1] as usize);
     let mut fitted = Image::from_vec_u8(surface[0], surface[1], pixels, PixelType::U8x4)?;
     let options = ResizeOptions::new()
         .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use anyhow::Result;
 use image::RgbaImage;
 use oilwave::internal::{
-    Binding, Pass, Program, Rect, RenderTexture, Scope, TIME_PERIOD, Texture, Wrap, shader_time,
-    unknown_name,
+    Binding, Pass, Program, Rect, RenderTexture, Scope, Size, TIME_PERIOD, Texture, Wrap,
+    shader_time, unknown_name,
 };
 use oilwave::{LookValues, Parameters, Position, Shaders, Value};
 
@@ -147,8 +147,9 @@ impl Live {
         self.inputs.channels.get(index).and_then(Option::as_deref).or(self.noise.as_ref())
     }
 
-    pub fn draw(&mut self, gl: &Scope, into: &RenderTexture, time: &SceneTime) {
-        let [width, height] = into.size().map(|pixels| pixels as f32);
+    /// Once for each picture, of `size`.
+    pub fn follow_pointer(&mut self, size: Size, time: &SceneTime) {
+        let [width, height] = size.map(|pixels| pixels as f32);
         let [x, y, down_x, down_y] = self.mouse;
         // z is negative once the pointer is up; w is positive only in the frame of the press.
         self.mouse = match time.pointer.map(|[x, y]| [x * width, (1.0 - y) * height]) {
@@ -156,6 +157,10 @@ impl Live {
             Some([x, y]) => [x, y, x.max(0.5), y],
             None => [x, y, -down_x.abs(), -down_y.abs()],
         };
+    }
+
+    pub fn draw(&self, gl: &Scope, into: &RenderTexture, area: Rect, time: &SceneTime) {
+        let [width, height] = into.size().map(|pixels| pixels as f32);
         let program = &self.program;
         let size_of = |index| {
             self.channel(index)
@@ -186,7 +191,7 @@ impl Live {
             program.set(gl, "iTime", &[seconds]);
             program.set(gl, "iChannelTime", &[seconds; 4]);
             program.set(gl, "oilwave_weight", &[weight]);
-            gl.fill(program, [Rect::of(into.size())]);
+            gl.fill(program, [area]);
         };
         let seconds = shader_time(time.now);
         let has_restarted = time.now - f64::from(seconds) > 1.0 && program.uses("oilwave_weight");

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use image::RgbaImage;
 use oilwave::Mask;
 use oilwave::internal::Size;
@@ -10,26 +10,39 @@ use oilwave::internal::Size;
 use super::color::lay_over;
 use super::content::{Content, LiveSource};
 use super::fit::fit_picture;
-use super::video::{Pace, Video};
+use super::video::{Camera, Pace, Stream, Video};
 use crate::app::config_manager::{Config, Location, SceneConfig};
 
 /// What a scene is being loaded for.
 #[derive(Clone)]
 pub struct LoadOptions {
     pub surface: Size,
-    pub background: [u8; 3],
+    /// Premultiplied.
+    pub background: [u8; 4],
+    /// A camera's picture is mirrored.
+    pub mirrors: bool,
     pub pace: Pace,
     pub texture_limit: u32,
 }
 
 impl LoadOptions {
+    /// With the background laid over black.
     pub fn new(config: &Config, surface: Size, pace: Pace, texture_limit: u32) -> Self {
-        Self { surface, background: config.background, pace, texture_limit }
+        let [red, green, blue, _] = config.background;
+        Self {
+            surface,
+            background: [red, green, blue, u8::MAX],
+            mirrors: config.motion.mirror,
+            pace,
+            texture_limit,
+        }
     }
 
     /// Takes in an edited config, and says whether a scene would now load differently.
     pub fn follow(&mut self, config: &Config) -> bool {
-        std::mem::replace(&mut self.background, config.background) != config.background
+        let before =
+            std::mem::replace(self, Self::new(config, self.surface, self.pace, self.texture_limit));
+        (before.background, before.mirrors) != (self.background, self.mirrors)
     }
 }
 
@@ -38,7 +51,7 @@ pub(super) enum Prepared {
     Picture(RgbaImage, Vec<u8>),
     /// With the pictures of its channels, bottom row first.
     Live(LiveSource, Vec<Option<RgbaImage>>),
-    Video(Box<Video>),
+    Stream(Stream),
 }
 
 /// A scene with all of its slow work done.
@@ -57,7 +70,7 @@ impl LoadedScene {
     }
 
     pub fn new(config: &SceneConfig, content: Content, options: &LoadOptions) -> Result<Self> {
-        let LoadOptions { surface, background, pace, texture_limit } = *options;
+        let LoadOptions { surface, background, .. } = *options;
         let size = content.size();
         let prepared = match content {
             Content::Picture(mut picture) => {
@@ -73,11 +86,7 @@ impl LoadedScene {
                     config.channels.iter().map(|channel| channel.as_ref().map(flipped).transpose());
                 Prepared::Live(source, channels.collect::<Result<_>>()?)
             }
-            Content::Video(facts) => {
-                let video = Video::start(facts, pace, background, texture_limit);
-                let cannot = || format!("cannot play {}", config.source.shown().display());
-                Prepared::Video(Box::new(video.with_context(cannot)?))
-            }
+            moving => Prepared::Stream(open_stream(&config.source, moving, options)?),
         };
         let mask = config.mask.as_ref().map(read_mask).transpose()?;
         let overlay = config.overlay.as_ref().map(Content::read_still).transpose()?;
@@ -93,9 +102,24 @@ impl LoadedScene {
     }
 }
 
+/// Starts the video or the camera that is the `content` of `source`.
+pub fn open_stream(source: &Location, content: Content, options: &LoadOptions) -> Result<Stream> {
+    let LoadOptions { background, pace, texture_limit, .. } = *options;
+    let stream = match (content, pace) {
+        (Content::Video(facts), _) => Video::start(facts, pace, background, texture_limit)
+            .map(|it| Stream::Video(Box::new(it))),
+        (Content::Camera(number), Pace::Live) => Ok(Stream::Camera(Camera::open(number))),
+        (Content::Camera(_), _) => {
+            Err(anyhow!("a camera plays only in the window; film a clip with it, and give that"))
+        }
+        _ => Err(anyhow!("it is neither a video nor a camera")),
+    };
+    stream.with_context(|| format!("cannot play {}", source.shown().display()))
+}
+
 /// Land painted on a transparent layer works as well as land on white.
 fn read_mask(location: &Location) -> Result<Mask> {
     let mut picture = Content::read_still(location)?;
-    lay_over(&mut picture, [u8::MAX; 3]);
+    lay_over(&mut picture, [u8::MAX; 4]);
     Ok(Mask::new(picture.dimensions().into(), image::imageops::grayscale(&picture).into_raw())?)
 }

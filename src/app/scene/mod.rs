@@ -1,4 +1,4 @@
-//! Scenes: a picture, a GLSL shader or a video, made into one texture of the target's size.
+//! Scenes: a picture, a GLSL shader, a video or a camera, made into one texture of the target's size.
 
 mod backdrop;
 mod color;
@@ -6,19 +6,22 @@ mod content;
 mod fit;
 mod folder;
 mod kind;
+mod layer;
 mod live;
 mod load;
 mod overlay;
 mod picture;
 mod shadertoy;
+mod slices;
 mod textures;
 mod video;
 
-pub use backdrop::{Backdrop, ScenePrograms, Transition};
+pub use backdrop::{Backdrop, Transition};
 pub use content::{BUILT_IN_ASSETS, Content};
 pub use fit::flip_rows;
 pub use folder::{expand, log_skipped};
+pub use layer::ScenePrograms;
 pub use live::Live;
-pub use load::{LoadOptions, LoadedScene};
+pub use load::{LoadOptions, LoadedScene, open_stream};
 pub use textures::Textures;
-pub use video::{Pace, VideoFacts};
+pub use video::{Pace, Stream, VideoFacts};

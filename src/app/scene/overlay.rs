@@ -9,11 +9,14 @@ use oilwave::internal::{Format, Program, Rect, Scope, Size, Texture};
 use super::fit::{flip_rows, placement};
 use crate::app::config_manager::Fit;
 
+/// A surface, and where the scene lies on it.
+type Place = (Size, [f64; 4]);
+
 pub struct Overlay {
     /// Premultiplied.
     picture: RgbaImage,
     /// For the last surface: the part of the picture that shows, and where that is.
-    fitted: Option<(Size, Option<(Texture, Rect)>)>,
+    fitted: Option<(Place, Option<(Texture, Rect)>)>,
 }
 
 impl Overlay {
@@ -37,8 +40,8 @@ impl Overlay {
         scene: [f64; 4],
         opacity: f32,
     ) -> Result<()> {
-        if self.fitted.as_ref().is_none_or(|(size, _)| *size != surface) {
-            self.fitted = Some((surface, self.fit(gl, surface, scene)?));
+        if self.fitted.as_ref().is_none_or(|(place, _)| *place != (surface, scene)) {
+            self.fitted = Some(((surface, scene), self.fit(gl, surface, scene)?));
         }
         if let Some((_, Some((texture, area)))) = &self.fitted {
             program.set(gl, "corner", &area.min.map(|at| at as f32));

@@ -1,7 +1,7 @@
 //! Running the desktop's event loop.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -10,20 +10,28 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
-use super::placement;
 use super::screen::Screen;
+use super::{memory, placement};
 use crate::app::config_manager::Options;
+use crate::app::input::Recorder;
+use crate::app::interrupt::{catch_interrupts, is_interrupted};
 use crate::app::project::{Faults, Project};
 
-pub fn run(scenes: &[PathBuf], options: &Options) -> Result<()> {
+pub fn run(scenes: &[PathBuf], options: &Options, record: Option<&Path>) -> Result<()> {
+    memory::return_large_blocks();
     // A bad config fails before there is a window.
     let (fallback, mut faults) = (Project::fallback(scenes, options)?, Faults::default());
     fallback.rebuild(fallback.read_files(), &mut faults, |_| Ok(()))?;
     faults.config.map_or(Ok(()), Err)?;
+    let take = record.map(Recorder::create).transpose()?;
     let event_loop = event_loop()?;
     let proxy = event_loop.create_proxy();
     let wake = Arc::new(move || proxy.send_event(()).unwrap_or_default());
-    App::run(event_loop, |event_loop| Screen::open(event_loop, &fallback, wake).map(Some))
+    if take.is_some() {
+        let wake = wake.clone();
+        catch_interrupts(move || wake())?;
+    }
+    App::run(event_loop, |event_loop| Screen::open(event_loop, &fallback, wake, take).map(Some))
 }
 
 pub fn list_monitors() -> Result<()> {
@@ -84,6 +92,9 @@ impl<F: FnOnce(&ActiveEventLoop) -> Result<Option<Screen>>> ApplicationHandler f
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if is_interrupted() {
+            event_loop.exit();
+        }
         if let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) {
             screen.schedule(event_loop);
         }

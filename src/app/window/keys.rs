@@ -15,7 +15,7 @@ pub const KEY_HELP: [(&str, &str); 14] = [
     ("C", "calm the water"),
     ("Space", "pause"),
     ("V", "show the height field"),
-    ("T", "show the touches"),
+    ("T", "show the touches, and what the camera sees"),
     ("S", "screenshot"),
     ("P, F1", "panel, this list"),
     (if cfg!(target_os = "macos") { "Ctrl+Cmd+F" } else { "F11" }, "fullscreen"),

@@ -2,11 +2,13 @@
 
 mod event_loop;
 mod keys;
+mod memory;
 mod pacing;
 mod panel;
 mod placement;
 mod playlist;
 mod problems;
+mod remote;
 mod screen;
 mod screenshot;
 mod session;

@@ -7,7 +7,9 @@ use winit::window::Window;
 
 /// Frames are kept apart by us as well as by vsync, which some drivers and desktops ignore.
 pub struct Pacing {
-    interval: Duration,
+    of_monitor: Duration,
+    /// 0 for no limit but the monitor's.
+    pub max_fps: f64,
     /// When the last frame began; `None` after a sleep.
     last_frame: Option<Instant>,
     pub next_frame: Instant,
@@ -15,7 +17,12 @@ pub struct Pacing {
 
 impl Pacing {
     pub fn new(now: Instant) -> Self {
-        Self { interval: Duration::from_secs(1) / 60, last_frame: None, next_frame: now }
+        Self {
+            of_monitor: Duration::from_secs(1) / 60,
+            max_fps: 0.0,
+            last_frame: None,
+            next_frame: now,
+        }
     }
 
     pub fn follow_monitor(&mut self, window: &Window) {
@@ -25,7 +32,7 @@ impl Pacing {
             millihertz.filter(|rate| (20_000..1_000_000).contains(rate)).unwrap_or(60_000),
         ) / 1000.0;
         // A little fast, so that vsync sets the pace wherever it works.
-        self.interval = Duration::from_secs_f64(0.97 / hertz);
+        self.of_monitor = Duration::from_secs_f64(0.97 / hertz);
     }
 
     pub fn sleep(&mut self) {
@@ -35,12 +42,13 @@ impl Pacing {
     /// The seconds that the frame beginning `now` covers. After a sleep that is one step, so that
     /// the touch that ended the sleep shows; after a stall or a suspend it is a few.
     pub fn begin_frame(&mut self, now: Instant) -> f64 {
-        self.next_frame =
-            (self.next_frame + self.interval).clamp(now + self.interval / 2, now + self.interval);
+        let capped = if self.max_fps > 0.0 { self.max_fps.max(1.0).recip() } else { 0.0 };
+        let interval = self.of_monitor.max(Duration::from_secs_f64(capped));
+        self.next_frame = (self.next_frame + interval).clamp(now + interval / 2, now + interval);
         let elapsed = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());
         elapsed
             .unwrap_or(1.0 / Settings::STEPS_PER_SECOND)
-            .min(OilWavePostProcessing::LONGEST_FRAME)
+            .min(OilWavePostProcessing::LONGEST_FRAME.max(1.5 * capped))
     }
 }
 

@@ -96,7 +96,14 @@ pub fn change(
     wanted: &WindowConfig,
 ) -> Result<()> {
     window.set_cursor_visible(wanted.cursor);
-    if *wanted == (WindowConfig { cursor: wanted.cursor, hints: wanted.hints, ..before }) {
+    if *wanted
+        == (WindowConfig {
+            cursor: wanted.cursor,
+            hints: wanted.hints,
+            max_fps: wanted.max_fps,
+            ..before
+        })
+    {
         return Ok(());
     }
     let attributes = attributes(event_loop, wanted)?;

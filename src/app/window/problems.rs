@@ -17,6 +17,8 @@ pub enum Origin {
     /// A shader's pictures, or a GLSL scene's values.
     Values,
     Input,
+    Motion,
+    Camera,
     Placement,
     Frame,
 }
@@ -44,6 +46,10 @@ impl Problems {
             log::error!("{}", problem.message);
             self.0.insert(origin, problem);
         }
+    }
+
+    pub fn has(&self, origin: Origin) -> bool {
+        self.0.contains_key(&origin)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {

@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use oilwave::Target;
 use oilwave::internal::{GlWindow, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
@@ -17,7 +16,7 @@ use super::session::Session;
 use super::{keys, placement};
 use crate::app::action::{Action, Waker};
 use crate::app::config_manager::WindowConfig;
-use crate::app::input::WindowArea;
+use crate::app::input::{Recorder, WindowArea};
 use crate::app::project::Project;
 
 pub struct Screen {
@@ -31,12 +30,19 @@ pub struct Screen {
     title: String,
     is_occluded: bool,
     needs_frame: bool,
+    /// The time up to the next frame has passed already.
+    is_advanced: bool,
     // Last, so that the context outlives the objects above.
     gl_window: GlWindow,
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, fallback: &Project, wake: Waker) -> Result<Self> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        fallback: &Project,
+        wake: Waker,
+        take: Option<Recorder>,
+    ) -> Result<Self> {
         let placed = fallback.config.window.clone();
         let gl_window = GlWindow::new(event_loop, placement::attributes(event_loop, &placed)?)?;
         gl_window.window.set_cursor_visible(placed.cursor);
@@ -44,7 +50,13 @@ impl Screen {
         let mut pacing = Pacing::new(Instant::now());
         pacing.follow_monitor(&gl_window.window);
         Ok(Self {
-            session: Session::new(&gl_window.gl, fallback, size.map(|side| side.max(1)), wake)?,
+            session: Session::new(
+                &gl_window.gl,
+                fallback,
+                size.map(|side| side.max(1)),
+                wake,
+                take,
+            )?,
             overlay: Overlay::default(),
             pacing,
             modifiers: ModifiersState::default(),
@@ -53,6 +65,7 @@ impl Screen {
             title: String::new(),
             is_occluded: false,
             needs_frame: true,
+            is_advanced: false,
             gl_window,
         })
     }
@@ -112,15 +125,20 @@ impl Screen {
             let moved = placement::change(event_loop, window, before, &self.placed);
             self.session.problems.set(Origin::Placement, moved.err());
         }
-        let overlay_due = self.overlay.next_frame();
-        let wants_frame = self.needs_frame
-            || self.session.wants_frame()
-            || overlay_due.is_some_and(|due| due <= now);
+        self.pacing.max_fps = self.placed.max_fps;
+        let (overlay_due, is_due) = (self.overlay.next_frame(), now >= self.pacing.next_frame);
+        let is_asked = self.needs_frame || overlay_due.is_some_and(|due| due <= now);
         let is_hidden =
             || self.is_occluded || self.size.contains(&0) || window.is_minimized() == Some(true);
+        let keeps_time = self.session.keeps_time() && !self.size.contains(&0);
+        if keeps_time && is_due && !is_asked && !self.session.wants_frame() {
+            self.session.tick(self.size, self.pacing.begin_frame(now));
+            self.is_advanced = self.session.wants_frame();
+        }
+        let wants_frame = is_asked || self.session.wants_frame();
 
         let mut frame_due = None;
-        if wants_frame && now < self.pacing.next_frame {
+        if (wants_frame || keeps_time) && now < self.pacing.next_frame && !self.is_advanced {
             frame_due = Some(self.pacing.next_frame);
         } else if wants_frame && !is_hidden() {
             window.request_redraw();
@@ -138,14 +156,19 @@ impl Screen {
             return Ok(());
         }
         let start = Instant::now();
-        let elapsed = self.pacing.begin_frame(start);
-        self.needs_frame = !self.gl_window.is_ready();
-        if self.needs_frame {
+        let elapsed = if std::mem::take(&mut self.is_advanced) {
+            0.0
+        } else {
+            self.pacing.begin_frame(start)
+        };
+        let target = self.gl_window.target(self.size);
+        self.needs_frame = target.is_none();
+        let Some(target) = target else {
             // A resize makes the context look at its window again, in time for the next frame.
             self.gl_window.resize(self.size);
             return Ok(self.gl_window.gl.check_health()?);
-        }
-        self.session.frame(Target::new(None, self.size), elapsed)?;
+        };
+        self.session.frame(target, elapsed)?;
         let view = self.session.view();
         let actions = self.overlay.draw(event_loop, &self.gl_window, &view, start);
         self.gl_window.present()?;

@@ -18,7 +18,7 @@ pub fn save(water: &mut WaterManager, size: Size) -> Result<PathBuf> {
     let mut pixels = vec![0; target.texture.bytes()];
     target.texture.read(&gl.enter(), &mut pixels);
     flip_rows(&mut pixels, size);
-    let file = encode_picture(&pixels, size, image::ImageFormat::Png)?;
+    let file = encode_picture(&pixels, size, image::ImageFormat::Png, false)?;
     let mut number = 0;
     loop {
         number += 1;

@@ -3,21 +3,22 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use oilwave::internal::{Gl, Size};
 use oilwave::{Edges, Target};
 use winit::event::WindowEvent;
 
 use super::playlist::{Playlist, Request};
 use super::problems::{Origin, Problems};
+use super::remote::Remote;
 use super::screenshot;
 use super::view::{Notice, Toggles, View};
 use crate::app::action::{Action, Waker};
 use crate::app::config_manager::{Config, ConfigManager, Key, Layers};
 use crate::app::hot_reload::HotReload;
-use crate::app::input::{Inputs, WindowArea};
+use crate::app::input::{Inputs, Recorder, WindowArea};
 use crate::app::project::{Faults, Project, shader_error};
-use crate::app::scene::{LoadOptions, LoadedScene, Pace, Transition};
+use crate::app::scene::{LoadOptions, LoadedScene, Pace, Stream, Transition};
 use crate::app::sliders::sliders;
 use crate::app::water_manager::WaterManager;
 
@@ -31,6 +32,7 @@ pub struct Session {
     water: WaterManager,
     playlist: Playlist,
     pub problems: Problems,
+    remote: Remote,
     toggles: Toggles,
     notice: Option<Notice>,
     /// Until then, a hint says what to do.
@@ -49,19 +51,28 @@ pub struct Session {
 
 impl Session {
     /// A broken shader gives way to the one in `fallback`.
-    pub fn new(gl: &Gl, fallback: &Project, surface: Size, wake: Waker) -> Result<Self> {
+    pub fn new(
+        gl: &Gl,
+        fallback: &Project,
+        surface: Size,
+        wake: Waker,
+        take: Option<Recorder>,
+    ) -> Result<Self> {
         let (mut files, mut faults) = (fallback.read_files(), Faults::default());
         let seen = (std::mem::take(&mut files.paths), files.blanks);
-        let make = |project: &Project| WaterManager::new(gl, project, Inputs::live(&wake));
+        let make = |project: &Project| WaterManager::new(gl, project, Inputs::timed());
         let (project, mut water) = fallback.rebuild(files, &mut faults, make)?;
         faults.config.map_or(Ok(()), Err)?;
+        water.inputs = Inputs::live(&wake, take);
         water.configure_inputs(&project)?;
+        water.configure_motion(&project, Pace::Live)?;
         let options = LoadOptions::new(&project.config, surface, Pace::Live, gl.texture_limit());
         let mut session = Self {
             playlist: Playlist::new(project.config.scenes.clone(), options, wake.clone())?,
             project,
             water,
             problems: Problems::default(),
+            remote: Remote::default(),
             toggles: Toggles::default(),
             notice: None,
             was_touched: false,
@@ -237,6 +248,8 @@ impl Session {
     fn swap_in(&mut self, candidate: Project) {
         let before = std::mem::replace(&mut self.project, candidate).config;
         self.problems.set(Origin::Input, self.water.configure_inputs(&self.project).err());
+        self.problems
+            .set(Origin::Motion, self.water.configure_motion(&self.project, Pace::Live).err());
         self.follow_values();
         let config = &self.project.config;
         if self.playlist.options.follow(config) {
@@ -333,6 +346,11 @@ impl Session {
         if let Some((request, loaded)) = self.playlist.poll(self.project.config.slideshow, now) {
             self.show_scene(request, loaded);
         }
+        for command in self.water.inputs.commands() {
+            let mut remote = std::mem::take(&mut self.remote);
+            remote.action(&command, &self.view()).into_iter().for_each(|action| self.apply(action));
+            self.remote = remote;
+        }
         let is_touched = self.water.inputs.poll(self.water.effect.input());
         self.note_touch(is_touched);
     }
@@ -363,25 +381,45 @@ impl Session {
         self.water.effect.input().discard();
     }
 
-    /// Fails only if the context is lost.
-    pub fn frame(&mut self, target: Target, elapsed: f64) -> Result<()> {
-        self.is_stale = false;
+    /// Whether time must go on while no frames are drawn, as it does for a video or a camera.
+    pub fn keeps_time(&self) -> bool {
+        self.water.keeps_time() && !self.toggles.is_paused
+    }
+
+    /// Lets time pass with no frame.
+    pub fn tick(&mut self, size: Size, elapsed: f64) {
+        let advanced = self.advance(size, elapsed);
+        self.is_stale |=
+            advanced.is_err() || (self.toggles.shows_touches && self.water.motion().is_some());
+    }
+
+    fn advance(&mut self, size: Size, elapsed: f64) -> Result<()> {
         if self.toggles.is_paused || self.config().speed == 0.0 {
             self.discard_input();
         }
         if self.toggles.is_paused {
             self.water.backdrop.advance_fade(elapsed);
+            return self.water.lay_out_land(size);
         }
-        let advanced =
-            self.water.advance(target.size, if self.toggles.is_paused { 0.0 } else { elapsed });
-        let error = advanced
-            .and(self.water.draw(target))
-            .and_then(|()| Ok(self.water.effect.check_stability(false)?))
-            .err();
+        let fault = self.water.streams().find_map(Stream::fault);
+        self.is_stale |= fault.is_some() != self.problems.has(Origin::Camera);
+        self.problems.set(Origin::Camera, fault.map(Error::msg));
+        self.water.advance(size, elapsed)
+    }
+
+    /// Fails only if the context is lost.
+    pub fn frame(&mut self, target: Target, elapsed: f64) -> Result<()> {
+        let advanced = self.advance(target.size, elapsed);
+        self.is_stale = false;
+        let drawn = advanced.and(self.water.draw(target));
+        let error = drawn.and_then(|()| Ok(self.water.effect.check_stability(false)?)).err();
+        if let Some(motion) = self.water.motion().filter(|_| self.toggles.shows_touches) {
+            motion.show(&self.water.gl, &target);
+        }
         if error.is_some() {
             self.water.gl.check_health()?;
         }
         self.problems.set(Origin::Frame, error);
-        Ok(())
+        self.water.check_health()
     }
 }

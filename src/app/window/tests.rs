@@ -1,19 +1,22 @@
 //! The session with no window: everything that the window does but draw on a desktop.
 
+use std::net::UdpSocket;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use oilwave::internal::{Format, RenderTexture};
 use oilwave::{Headless, Target};
+use rosc::{OscMessage, OscPacket, OscType};
 use tempfile::TempDir;
 use winit::event::{DeviceId, Touch, TouchPhase, WindowEvent};
 
 use super::session::Session;
 use crate::app::action::Action;
-use crate::app::config_manager::Options;
-use crate::app::input::WindowArea;
+use crate::app::config_manager::{Options, read_script};
+use crate::app::input::{Inputs, Recorder, WindowArea};
 use crate::app::project::Project;
+use crate::app::water_manager::WaterManager;
 
 const SIZE: [u32; 2] = [64, 36];
 const STEPS_PER_ROUND: u64 = 1000;
@@ -51,10 +54,14 @@ impl Fixture {
     }
 
     fn open(&self, scenes: &[&str]) -> Session {
+        self.open_with(scenes, None)
+    }
+
+    fn open_with(&self, scenes: &[&str], take: Option<Recorder>) -> Session {
         let options = Options { config: Some(self.path("config.toml")), ..Options::default() };
         let scenes: Vec<_> = scenes.iter().map(|name| self.path(name)).collect();
         let fallback = Project::fallback(&scenes, &options).unwrap();
-        Session::new(self.context.gl(), &fallback, SIZE, Arc::new(|| {})).unwrap()
+        Session::new(self.context.gl(), &fallback, SIZE, Arc::new(|| {}), take).unwrap()
     }
 }
 
@@ -179,6 +186,141 @@ fn touch(session: &mut Session, id: u64, phase: TouchPhase, [x, y]: [f64; 2]) {
     );
 }
 
+fn free_port() -> u16 {
+    UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+fn send(socket: &UdpSocket, port: u16, address: &str, args: Vec<OscType>) {
+    let packet = OscPacket::Message(OscMessage { addr: address.to_owned(), args });
+    socket.send_to(&rosc::encoder::encode(&packet).unwrap(), ("127.0.0.1", port)).unwrap();
+}
+
+fn send_blob(socket: &UdpSocket, port: u16, id: i32, [x, y, size]: [f32; 3]) {
+    let set = [x, y, 0.0, size, size].map(OscType::from);
+    let frame = [
+        vec!["alive".into(), id.into()],
+        [&["set".into(), id.into()][..], &set].concat(),
+        vec!["fseq".into(), (-1).into()],
+    ];
+    frame.into_iter().for_each(|args| send(socket, port, "/tuio/2Dblb", args));
+}
+
+#[test]
+fn a_take_gives_its_windows_heights_at_any_size_and_frame_rate() {
+    let (fixture, socket) = (Fixture::new(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    for seed in 0..4 {
+        let (tuio, osc, take) =
+            (free_port(), free_port(), fixture.path(&format!("take{seed}.toml")));
+        let (algorithm, speed) = (["classic", "water"][seed % 2], [1.0, 0.7][seed / 2]);
+        let config = format!(
+            "algorithm='{algorithm}'\nspeed={speed}\nresolution.cells=72\nrain.rate=2\ntuio.listen={tuio}\nosc.listen={osc}\nscript=[{{at=4, stroke=[[0,0],[1,1]], size=2}}]"
+        );
+        fixture.write("config.toml", &config);
+        let mut session = fixture.open_with(&["a.png"], Some(Recorder::create(&take).unwrap()));
+        let (mut random, mut seconds) = (fastrand::Rng::with_seed(seed as u64), 0.0);
+        for frame in 0..240 {
+            for _ in 0..random.u8(..5) {
+                let phase =
+                    [TouchPhase::Started, TouchPhase::Ended].get(random.usize(..30)).copied();
+                let (finger, along) = (random.u64(..3), seconds * 2.0 + random.f64() * 0.01);
+                let at = [
+                    50.0 + 45.0 * (along + finger as f64).sin(),
+                    50.0 + 40.0 * (1.3 * along).cos(),
+                ];
+                touch(&mut session, finger, phase.unwrap_or(TouchPhase::Moved), at);
+            }
+            match frame {
+                0 => touch(&mut session, 9, TouchPhase::Started, [20.0, 20.0]),
+                100 => session.apply(Action::Calm),
+                150..200 => send_blob(
+                    &socket,
+                    tuio,
+                    1,
+                    [frame as f32 / 250.0, 0.5, 0.2 + 0.1 * random.f32()],
+                ),
+                210 => send(
+                    &socket,
+                    osc,
+                    "/oilwave/drop",
+                    [0.3_f32, 0.6, -2.0, 3.0].map(Into::into).into(),
+                ),
+                _ => {}
+            }
+            let elapsed = [0.002, 1.0 / 60.0, 0.05][random.usize(..3)];
+            session.poll(SIZE, Instant::now());
+            session.tick(SIZE, elapsed);
+            seconds += elapsed;
+        }
+        let (played, mut project) =
+            (session.view().water.effect.heights().values, session.view().project.clone());
+        drop(session);
+        assert!(Recorder::create(&take).is_err());
+
+        project.config.script = Some(read_script(&take).unwrap());
+        let mut water = WaterManager::new(fixture.context.gl(), &project, Inputs::timed()).unwrap();
+        water.configure_inputs(&project).unwrap();
+        (0..77).for_each(|_| water.advance([1600, 900], seconds / 77.0).unwrap());
+        let replayed = water.effect.heights().values;
+        let error = played.iter().zip(&replayed).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+        println!("seed {seed}: {error:e}");
+        assert!(
+            error < 1e-3
+                && played.len() == replayed.len()
+                && played.iter().any(|it| it.abs() > 0.5)
+        );
+    }
+}
+
+#[test]
+fn a_blob_ripples_over_its_own_size_and_nowhere_else() {
+    let (fixture, socket, port) =
+        (Fixture::new(), UdpSocket::bind("127.0.0.1:0").unwrap(), free_port());
+    fixture.write("config.toml", &format!("algorithm='water'\ntuio.listen={port}"));
+    let mut session = fixture.open(&["a.png"]);
+    session.tick(SIZE, 0.0);
+    send_blob(&socket, port, 1, [0.25, 0.5, 0.2]);
+    poll_until(&mut session, |session| !session.view().touches.is_empty());
+    session.tick(SIZE, 1.0 / 60.0);
+    // A disc of the blob's area has a radius of 36 cells.
+    let heights = session.view().water.effect.heights().values;
+    for (index, height) in (0..).zip(heights) {
+        let distance = ((index % 480) as f32 - 119.5).hypot((index / 480) as f32 - 134.5);
+        assert!(
+            if distance < 31.0 { height < 0.0 } else { distance < 37.0 || height == 0.0 },
+            "{distance}"
+        );
+    }
+}
+
+#[test]
+fn a_slow_scene_is_drawn_in_slices_and_shown_only_whole() {
+    let fixture = Fixture::new();
+    let work = "float x = p.x; for (int i = 0; i < 4000; i++) x = sin(x + iTime);";
+    fixture.write(
+        "slow.glsl",
+        &format!(
+            "void mainImage(out vec4 c, vec2 p) {{ {work} c = vec4(fract(iTime) + 1e-9 * x); }}"
+        ),
+    );
+    let mut session = fixture.open(&["slow.glsl"]);
+    let gl = fixture.context.gl();
+    let target = RenderTexture::new(&gl.enter(), [256, 256], Format::RGBA8).unwrap();
+    let mut shown: Vec<_> = (0..60)
+        .map(|_| {
+            session.frame(target.as_target(), 0.01).unwrap();
+            let pixels = target.texture.to_vec::<[u8; 4]>(&gl.enter());
+            assert!(pixels.iter().all(|pixel| *pixel == pixels[0]));
+            pixels[0]
+        })
+        .collect();
+    shown.dedup();
+    // A GPU is quick enough to draw it whole.
+    assert!(
+        shown.len() > 1 && (shown.len() < 30 || !gl.renderer().contains("llvmpipe")),
+        "{shown:?}"
+    );
+}
+
 fn resident_kilobytes() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
@@ -192,10 +334,12 @@ fn long_run_keeps_memory_objects_and_handles_flat() {
         / STEPS_PER_ROUND;
     let fixture = Fixture::new();
     let write = |name: &str, text: &str| fixture.write(name, text);
+    let (socket, tuio, osc) = (UdpSocket::bind("127.0.0.1:0").unwrap(), free_port(), free_port());
     let config = |round: u64| {
         let scenes = r#"[{source="a.png", mask="a.png"}, {source="b.glsl", algorithm="toy"}, {source="c.mp4", algorithm="water"}]"#;
         format!(
-            "glsl='.'\nseed={round}\nresolution.cells=36\nrain.rate=3\ntuio.listen=0\nscenes={scenes}"
+            "glsl='.'\nseed={round}\nresolution.cells=36\nrain.rate=3\ntuio.listen={tuio}\nosc.listen={osc}\nmotion.source='{}'\nscenes={scenes}",
+            ["c.mp4", "c.mp4", "camera:9999"][round as usize % 3]
         )
     };
     write("config.toml", &config(0));
@@ -210,7 +354,10 @@ fn long_run_keeps_memory_objects_and_handles_flat() {
             .success()
     );
 
-    let (gl, mut session) = (fixture.context.gl(), fixture.open(&[]));
+    let (gl, mut session) = (
+        fixture.context.gl(),
+        fixture.open_with(&[], Recorder::create(&fixture.path("take")).ok()),
+    );
     let mut random = fastrand::Rng::with_seed(1);
     let mut samples = Vec::new();
     for round in 1..=rounds {
@@ -229,6 +376,22 @@ fn long_run_keeps_memory_objects_and_handles_flat() {
             let phase = [TouchPhase::Started, TouchPhase::Moved][usize::from(step % 10 > 0)];
             touch(&mut session, step / 10 - 3, TouchPhase::Cancelled, [0.0; 2]);
             touch(&mut session, step / 10, phase, [random.f64() * 100.0, random.f64() * 100.0]);
+            send_blob(
+                &socket,
+                tuio,
+                (step / 50) as i32,
+                [random.f32(), random.f32(), 0.2 * random.f32()],
+            );
+            let (address, count) =
+                [("drop", 2), ("set/rain/rate", 1), ("nothing", 0)][step as usize % 3];
+            if step % 10 == 0 {
+                send(
+                    &socket,
+                    osc,
+                    &format!("/oilwave/{address}"),
+                    vec![random.f32().into(); count],
+                );
+            }
             session.frame(target.as_target(), 1.0 / 60.0).unwrap();
             gl.finish();
         }

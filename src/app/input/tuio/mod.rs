@@ -1,8 +1,9 @@
-//! TUIO 1.1 cursors over UDP.
+//! TUIO 1.1 over UDP: cursors, objects and blobs.
 
-mod listener;
+mod contacts;
+mod frame;
 #[cfg(test)]
 mod tests;
 mod tracker;
 
-pub use listener::Tuio;
+pub use contacts::Tuio;

@@ -4,9 +4,11 @@ use std::time::{Duration, Instant};
 
 use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 
-use super::listener::place;
-use super::tracker::{MAX_CONTACTS, MAX_SENDERS, Tracker};
+use super::contacts::place;
+use super::frame::MAX_CONTACTS;
+use super::tracker::{MAX_SENDERS, Tracker};
 use crate::app::config_manager::TuioConfig;
+use crate::app::input::listener::{Fault, Receiver, decode};
 
 fn message(profile: &str, verb: &str, arguments: impl IntoIterator<Item = OscType>) -> OscPacket {
     OscPacket::Message(OscMessage {
@@ -22,14 +24,25 @@ fn bundle(content: Vec<OscPacket>) -> Vec<u8> {
 
 /// A frame in which the ids `moved` are at the x given.
 fn frame(alive: &[i32], moved: &[(i32, f32)], number: i32) -> Vec<OscPacket> {
+    frame_on("2Dcur", alive, moved, number)
+}
+
+const PROFILES: [&str; 4] = ["2Dcur", "25Dcur", "2Dobj", "2Dblb"];
+
+fn frame_on(profile: &str, alive: &[i32], moved: &[(i32, f32)], number: i32) -> Vec<OscPacket> {
     let set = |&(id, x): &(i32, f32)| {
-        message("2Dcur", "set", [id.into(), x.into(), 0.5_f32.into(), 0.0_f32.into()])
+        let class = (profile == "2Dobj").then_some(7.into());
+        message(
+            profile,
+            "set",
+            [id.into()].into_iter().chain(class).chain([x, 0.5, 0.0, 0.1, 0.1].map(Into::into)),
+        )
     };
-    let alive = message("2Dcur", "alive", alive.iter().map(|&id| id.into()));
+    let alive = message(profile, "alive", alive.iter().map(|&id| id.into()));
     [alive]
         .into_iter()
         .chain(moved.iter().map(set))
-        .chain([message("2Dcur", "fseq", [number.into()])])
+        .chain([message(profile, "fseq", [number.into()])])
         .collect()
 }
 
@@ -38,24 +51,26 @@ struct Wall {
     tracker: Tracker,
     now: Instant,
     down: BTreeMap<u64, f32>,
+    splashes: usize,
 }
 
 impl Wall {
     fn new() -> Self {
         let mut tracker = Tracker::default();
         tracker.timeout = 3.0;
-        Self { tracker, now: Instant::now(), down: BTreeMap::new() }
+        Self { tracker, now: Instant::now(), down: BTreeMap::new(), splashes: 0 }
     }
 
-    fn hear(&mut self, port: u16, packet: &[u8]) -> Result<(), &'static str> {
-        self.tracker.receive(packet, SocketAddr::from(([127, 0, 0, 1], port)), self.now)
+    fn hear(&mut self, port: u16, packet: &[u8]) -> Result<(), Fault> {
+        self.tracker.receive(decode(packet)?, SocketAddr::from(([127, 0, 0, 1], port)), self.now)
     }
 
     /// The x of each touch that is down.
     fn touches(&mut self) -> Vec<f32> {
-        self.tracker.drain(|serial, [x, _], is_lifted| {
-            self.down.insert(serial, x);
-            self.down.retain(|other, _| !is_lifted || *other != serial);
+        self.tracker.drain(|contact, is_lifted| {
+            let is_new = self.down.insert(contact.serial, contact.touch.position[0]).is_none();
+            self.splashes += usize::from(is_new && contact.splashes);
+            self.down.retain(|other, _| !is_lifted || *other != contact.serial);
         });
         self.down.values().copied().collect()
     }
@@ -107,6 +122,43 @@ fn senders_are_counted_apart_and_a_vanished_one_is_lifted() {
 }
 
 #[test]
+fn every_profile_touches_and_one_thing_on_several_counts_once() {
+    let mut wall = Wall::new();
+    for (id, profile) in (1..).zip(PROFILES) {
+        assert_eq!(wall.send(1, frame_on(profile, &[id], &[(id, 0.2)], 1)).len(), id as usize);
+    }
+    let mut wall = Wall::new();
+    assert_eq!(wall.send(1, frame(&[1], &[(1, 0.2)], 1)), [0.2]);
+    assert_eq!(wall.send(1, frame_on("2Dblb", &[1], &[(1, 0.22)], 1)), [0.22]);
+    assert_eq!(wall.send(1, frame(&[1], &[(1, 0.21)], 2)), [0.22], "the blob places it");
+    assert_eq!(wall.send(1, frame_on("2Dblb", &[], &[], 3)), [0.22], "the cursor holds it down");
+    assert_eq!(wall.splashes, 1);
+    assert_eq!(wall.send(1, frame_on("2Dobj", &[1], &[(1, 0.9)], 3)), [0.22, 0.9], "another thing");
+    assert_eq!(wall.send(1, frame(&[], &[], 4)), [0.9]);
+    let unread = wall.hear(1, &bundle(frame_on("3Dcur", &[5], &[(5, 0.5)], 1))).unwrap_err();
+    assert!(unread.kind.contains("/tuio/3Dcur"));
+}
+
+#[test]
+fn a_finger_that_rests_or_misses_a_frame_splashes_once_and_a_new_tap_again() {
+    let mut wall = Wall::new();
+    wall.send(1, frame(&[1], &[(1, 0.2)], 1));
+    assert_eq!(wall.send(1, frame(&[], &[], 2)), [0.0; 0]);
+    assert_eq!(wall.send(1, frame(&[1], &[], 3)), [0.2]);
+    wall.now += Duration::from_secs(60);
+    wall.tracker.expire(wall.now);
+    assert_eq!(wall.touches(), [0.0; 0]);
+    assert_eq!((wall.send(1, frame(&[1], &[(1, 0.21)], 4)), wall.splashes), (vec![0.21], 1));
+    // Some senders use an id again.
+    wall.send(1, frame(&[], &[], 5));
+    wall.now += Duration::from_secs(1);
+    wall.send(1, frame(&[1], &[(1, 0.21)], 6));
+    wall.send(1, frame(&[], &[], 7));
+    wall.send(1, frame(&[1], &[(1, 0.8)], 8));
+    assert_eq!(wall.splashes, 3);
+}
+
+#[test]
 fn a_slow_window_gets_the_newest_places_and_every_tap() {
     let mut wall = Wall::new();
     let ids: Vec<_> = (0..200).collect();
@@ -116,7 +168,7 @@ fn a_slow_window_gets_the_newest_places_and_every_tap() {
     }
     wall.hear(2, &bundle([frame(&[1], &[(1, 0.5)], 1), frame(&[], &[], 2)].concat())).unwrap();
     let mut reports = Vec::new();
-    wall.tracker.drain(|_, [x, _], is_lifted| reports.push((x, is_lifted)));
+    wall.tracker.drain(|it, is_lifted| reports.push((it.touch.position[0], is_lifted)));
     assert_eq!(reports, [vec![(0.5, true)], vec![(60.0, false); 200]].concat());
 }
 
@@ -159,8 +211,12 @@ fn whatever_came_before_a_clean_frame_puts_things_right() {
             let ids: Vec<_> = (0..random.u8(..5)).map(|_| random.i32(..) % 4).collect();
             let moved: Vec<_> =
                 ids.iter().map(|&id| (id, f32::from_bits(random.u32(..)))).collect();
-            let mut messages =
-                frame(&ids, &moved, [i32::MIN, i32::MAX, random.i32(-2..200)][random.usize(..3)]);
+            let mut messages = frame_on(
+                PROFILES[random.usize(..4)],
+                &ids,
+                &moved,
+                [i32::MIN, i32::MAX, random.i32(-2..200)][random.usize(..3)],
+            );
             random.shuffle(&mut messages);
             let mut packet = bundle(messages);
             for _ in 0..random.u8(..3) {
@@ -173,7 +229,9 @@ fn whatever_came_before_a_clean_frame_puts_things_right() {
             );
             assert!(wall.touches().iter().all(|x| x.is_finite()), "seed {seed}");
         }
-        wall.send(0, frame(&[], &[], 0));
+        for (port, profile) in (0..2).flat_map(|port| PROFILES.map(|it| (port, it))) {
+            wall.send(port, frame_on(profile, &[], &[], 0));
+        }
         assert_eq!(wall.send(1, frame(&[9], &[(9, 0.25)], 0)), [0.25], "seed {seed}");
     }
 }

@@ -1,6 +1,7 @@
 //! One round of a video, decoded on another thread through a short queue.
 
-use std::io::Read;
+use std::collections::VecDeque;
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 
@@ -18,7 +19,7 @@ const QUEUE: usize = 2;
 
 #[derive(Clone)]
 pub struct Frame {
-    /// Opaque RGBA, bottom row first. A picture that stays shares its pixels between frames.
+    /// Premultiplied RGBA, bottom row first. A picture that stays shares its pixels between frames.
     pub pixels: Arc<Vec<u8>>,
     /// Counted from the start of the round.
     pub number: u64,
@@ -28,7 +29,7 @@ pub struct Frame {
 #[derive(Clone, Copy)]
 pub struct Output {
     pub size: Size,
-    pub background: [u8; 3],
+    pub background: [u8; 4],
 }
 
 pub enum Decoded {
@@ -89,17 +90,37 @@ impl Decoder {
     }
 }
 
+/// The last few frames' memory, which is used again once nothing else holds it.
+#[derive(Default)]
+pub struct Buffers(VecDeque<Arc<Vec<u8>>>);
+
+impl Buffers {
+    pub fn fill(
+        &mut self,
+        bytes: usize,
+        fill: impl FnOnce(&mut [u8]) -> io::Result<()>,
+    ) -> io::Result<Arc<Vec<u8>>> {
+        let free = self.0.iter().position(|buffer| Arc::strong_count(buffer) == 1);
+        let mut buffer = free.and_then(|index| self.0.remove(index)).unwrap_or_default();
+        let pixels = Arc::make_mut(&mut buffer);
+        pixels.resize(bytes, 0);
+        fill(pixels)?;
+        self.0.push_front(buffer.clone());
+        self.0.truncate(QUEUE + 4);
+        Ok(buffer)
+    }
+}
+
 fn send_raw_frames(mut pipe: impl Read, output: Output, sender: &SyncSender<Result<Frame>>) {
     let bytes = output.size[0] as usize * output.size[1] as usize * 4;
-    let mut last = Arc::new(Vec::new());
+    let (mut last, mut buffers) = (Arc::new(Vec::new()), Buffers::default());
     for number in 0.. {
-        let mut pixels = Vec::with_capacity(bytes);
-        if pipe.by_ref().take(bytes as u64).read_to_end(&mut pixels).ok() != Some(bytes) {
-            return;
-        }
-        lay_over(&mut pixels, output.background);
-        if pixels != *last {
-            last = Arc::new(pixels);
+        let pixels = buffers.fill(bytes, |pixels| {
+            pipe.read_exact(pixels).map(|()| lay_over(pixels, output.background))
+        });
+        let Ok(pixels) = pixels else { return };
+        if pixels != last {
+            last = pixels;
         }
         if sender.send(Ok(Frame { pixels: last.clone(), number })).is_err() {
             return;

@@ -1,13 +1,17 @@
 //! Scenes that move, and the pictures that only ffmpeg reads.
 
 mod animation;
+mod camera;
 mod decoder;
 mod facts;
 mod filters;
 mod player;
 mod probe;
 mod still;
+mod stream;
 mod timeline;
 
+pub use self::camera::Camera;
 pub use self::facts::{Probed, VideoFacts};
 pub use self::player::{Pace, Video};
+pub use self::stream::Stream;

@@ -51,7 +51,8 @@ pub struct Video {
     next_decoder: Option<Decoder>,
     /// The first round's pictures, while they fit.
     kept: Option<Vec<Frame>>,
-    is_first_round: bool,
+    /// How many have ended.
+    pub rounds: u64,
     /// The last round failed, and that has been said.
     has_failed: bool,
 }
@@ -61,7 +62,7 @@ impl Video {
     pub fn start(
         facts: VideoFacts,
         pace: Pace,
-        background: [u8; 3],
+        background: [u8; 4],
         longest_side: u32,
     ) -> Result<Self> {
         let shrink =
@@ -88,7 +89,7 @@ impl Video {
             upcoming: None,
             decoder,
             next_decoder: None,
-            is_first_round: true,
+            rounds: 0,
             has_failed: false,
         })
     }
@@ -102,10 +103,15 @@ impl Video {
         self.is_new
     }
 
-    /// Opaque RGBA, bottom row first.
+    /// Premultiplied RGBA, bottom row first.
     pub fn take_picture(&mut self) -> &[u8] {
         self.is_new = false;
         &self.shown.pixels
+    }
+
+    /// The seconds for which no new frame falls due, after any that is due at once.
+    pub fn steady_for(&self) -> f64 {
+        ((self.played + 2.0 * EPSILON).floor() + 1.0 - self.played) / self.facts.fps
     }
 
     /// Plays `seconds` more.
@@ -139,7 +145,7 @@ impl Video {
                 Some(Upcoming::Round(after)) if self.loops && self.is_due(after) => {
                     self.played -= after;
                     self.decoder = self.take_next_decoder().with_context(cannot)?;
-                    (self.shown.number, self.is_first_round) = (0, false);
+                    (self.shown.number, self.rounds) = (0, self.rounds + 1);
                 }
                 Some(not_due) => break self.upcoming = Some(not_due),
                 // A slow decoder makes a slow video, which does not race to catch up later.
@@ -180,7 +186,7 @@ impl Video {
 
     fn show(&mut self, frame: Frame) {
         let is_new = !Arc::ptr_eq(&frame.pixels, &self.shown.pixels);
-        if let Some(kept) = self.kept.as_mut().filter(|_| self.is_first_round && is_new) {
+        if let Some(kept) = self.kept.as_mut().filter(|_| self.rounds == 0 && is_new) {
             kept.push(frame.clone());
         }
         self.kept.take_if(|kept| {
