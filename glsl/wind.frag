@@ -1,23 +1,20 @@
 #version 330 core
 // The slope of the wind's waves at one cell, as the rise over two cells.
 
-const int WAVES = 16;
+const int GROUPS = 4;
 
-// For each wave: turns for each cell in x and y, the phase in turns, and the slope for each turn.
-uniform vec4 wind_waves[WAVES];
+noperspective in vec4 turns[GROUPS];
+flat in vec4 slopes_x[GROUPS], slopes_y[GROUPS];
 
 out vec2 slope;
 
 // cos(2 pi turns) within 0.0002, for a third of the cost.
-float wave(float turns) {
-    float x = abs(fract(turns) - 0.5) - 0.25, x2 = x * x;
+vec4 wave(vec4 turns) {
+    vec4 x = abs(fract(turns) - 0.5) - 0.25, x2 = x * x;
     return x * (6.28128 + x2 * (-41.0952 + x2 * 73.5855));
 }
 
 void main() {
     slope = vec2(0.0);
-    for (int i = 0; i < WAVES; i++) {
-        vec4 it = wind_waves[i];
-        slope += it.xy * (it.w * wave(dot(it.xy, gl_FragCoord.xy) + it.z));
-    }
+    for (int i = 0; i < GROUPS; i++) slope += wave(turns[i]) * mat2x4(slopes_x[i], slopes_y[i]);
 }

@@ -5,11 +5,14 @@ uniform sampler2D rays, focus;
 uniform vec2 cells;
 uniform float light_margin;
 
+const int ROW_SHIFT = 17;
+
 out vec2 entry; // where the light entered, in `focus`
 out vec2 flow;
 
 void main() {
     ivec2 size = textureSize(rays, 0), cell = ivec2(gl_VertexID & 0xffff, gl_VertexID >> 16);
+    cell.x = (cell.x - ROW_SHIFT * cell.y) & 0xffff;
     entry = (vec2(cell) + 0.5) / vec2(size);
     flow = texelFetch(focus, cell, 0).zw;
     vec2 landing = vec2(cell) + 0.5 - light_margin + texelFetch(rays, cell, 0).xy;

@@ -9,7 +9,8 @@ uniform vec2 cells;
 uniform float light_margin;
 uniform float depth = 1.0;
 
-flat in vec2 to_sun;
+in vec2 position;
+flat in vec2 texel, to_sun;
 
 out vec4 moved; // in all, and by the ripples alone
 
@@ -26,8 +27,8 @@ void main() {
     open_water = texelFetch(coast, ivec2(inside), 0).w;
 #endif
     // The normal holds the wind already. Beyond the border, the wind goes on.
-    ripples -= open_water * texelFetch(wind_slopes, ivec2(inside + light_margin), 0).xy;
-    wind = open_water * texelFetch(wind_slopes, ivec2(gl_FragCoord.xy), 0).xy;
+    ripples -= open_water * textureLod(wind_slopes, (inside + light_margin) * texel, 0.0).xy;
+    wind = open_water * textureLod(wind_slopes, position, 0.0).xy;
 #endif
     ripples *= RIPPLE_BEND;
     moved = depth * min(cells.x, cells.y) * vec4(ripples + WIND_BEND * wind - SLANT * to_sun, ripples);

@@ -10,7 +10,7 @@ in vec2 position;
 out vec2 push;
 
 // An even push would leave a smooth trough. Under a grain that stays put, each step makes rings.
-const float EVEN = 0.4, GRAIN = 0.8;
+const float EVEN = 0.5, GRAIN = 0.5;
 // In radians for each length. No two line up, so the grain has no rows.
 const vec4 GRAIN_X = vec4(131.0, 71.0, -23.0, -97.0), GRAIN_Y = vec4(19.0, 83.0, 149.0, 79.0);
 

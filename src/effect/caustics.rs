@@ -11,9 +11,12 @@ use crate::rect::{Rect, Size};
 use crate::shader::PassName;
 
 /// A tile that is steeper than the first of these gets the second mesh, and so on.
-pub const STEEP_SLOPES: [f32; 2] = [0.045, 0.17];
+pub const STEEP_SLOPES: [f32; 2] = [0.055, 0.19];
 /// The cells along a tile's side at which each mesh has corners.
 const MESHES: [&[u32]; 3] = [&[0, 4, 8], &[0, 2, 4, 6, 8], &[0, 1, 2, 3, 4, 5, 6, 7, 8]];
+/// Drivers cache corners by the low bits of their index, so each row is shifted by this many columns.
+/// `mesh.vert` has the same number.
+const ROW_SHIFT: u32 = 17;
 /// What `caustics.glsl` stores for the light under flat water.
 pub const FLAT_LIGHT: f32 = 1.0 / 3.0;
 
@@ -61,7 +64,12 @@ impl Caustics {
         let levels: Vec<_> =
             (0..columns * rows).map(|index| level(index % columns, index / columns)).collect();
         if levels != self.levels {
-            self.mesh.set_indices(gl, &triangles(&levels, cells));
+            let shifted =
+                |corner: u32| corner & !0xffff | (corner + ROW_SHIFT * (corner >> 16)) & 0xffff;
+            self.mesh.set_indices(
+                gl,
+                &Vec::from_iter(triangles(&levels, cells).into_iter().map(shifted)),
+            );
             self.levels = levels;
         }
         let own = [("rays", &self.rays), ("focus", &self.focus), ("gathered", &self.gathered)];

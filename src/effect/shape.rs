@@ -130,7 +130,11 @@ impl Shape {
     ) {
         let (grid, activity) = (water.grid, &mut water.activity);
         if let Some(slopes) = &self.wind {
-            let program = look.prepare(gl, PassName::Wind, inputs);
+            let program = look.prepare(
+                gl,
+                PassName::Wind,
+                &Inputs { target_area: Rect::of(slopes.size()), ..*inputs },
+            );
             program.set(
                 gl,
                 "wind_waves",

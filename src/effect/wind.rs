@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 
 use crate::resolution_adapt::Grid;
 
-/// `wind.frag` has the same number.
+/// `wind.vert` has the same number.
 const WAVES: usize = 16;
 /// The wavelengths at scale 1, as lengths. Those between are in equal ratios.
 const LONGEST: f64 = 0.34;

@@ -69,5 +69,5 @@ passes! {
     Mesh: Look, "caustics/mesh.vert", "caustics/mesh.frag" => "gathered";
     Focus: Look, "caustics/fill.vert", "caustics/focus.frag" => "focus";
     Rays: Look, "caustics/fill.vert", "caustics/rays.frag" => "rays";
-    Wind: Look, "fill.vert", "wind.frag" => "wind_slopes";
+    Wind: Look, "wind.vert", "wind.frag" => "wind_slopes";
 }
