@@ -1,13 +1,13 @@
 #version 330 core
-// What the force adds to the height of a cell in one step.
+// A share of a texture of the field's size: the force of one step, or the field as it settles.
 
 uniform sampler2D force;
-uniform float strength;
+uniform float share;
 
 in vec2 position;
 
-out vec2 added;
+out vec2 result;
 
 void main() {
-    added = strength * textureLod(force, position, 0.0).rg;
+    result = share * textureLod(force, position, 0.0).rg;
 }

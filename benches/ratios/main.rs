@@ -3,8 +3,10 @@
 //!
 //! `cargo bench -- WORD` runs the rows whose name holds WORD.
 
+mod calls;
 mod plain;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use oilwave::glow::{self, HasContext};
@@ -69,20 +71,23 @@ fn original_look() -> Settings {
     settings
 }
 
-/// The mean milliseconds of oilwave, the plain pipeline and the copy.
+/// The mean milliseconds of oilwave, the plain pipeline and the copy; and the mean draws and
+/// queries of a frame of oilwave.
 fn measure(
     size: [u32; 2],
     work: Work,
     shaders: &Shaders,
     settings: Settings,
-) -> Result<[f64; 3], oilwave::Error> {
+) -> Result<([f64; 3], [f64; 2]), oilwave::Error> {
     let context = Headless::new()?;
     let gl = context.glow();
     let mut random = fastrand::Rng::with_seed(1);
     let noise: Vec<u8> = (0..40_001).map(|_| random.u8(..)).collect();
     // The context stays current until the end of this function, and is dropped last.
     let [scene, target] = [(); 2].map(|()| unsafe { Canvas::new(gl, size, glow::RGBA8, &noise) });
-    let mut effect = unsafe { OilWavePostProcessing::with_shaders(gl.clone(), shaders, settings) }?;
+    let loader = |name: &_| calls::counted(name, context.get_proc_address(name));
+    let counted = Arc::new(unsafe { glow::Context::from_loader_function_cstr(loader) });
+    let mut effect = unsafe { OilWavePostProcessing::with_shaders(counted, shaders, settings) }?;
     effect.advance(size, 0.0, |_, _| {})?;
     let mut plain = unsafe { Plain::new(gl, effect.heights().size) };
     if effect.settings().look == "pond" {
@@ -93,6 +98,7 @@ fn measure(
     for frames in [WARM_UP, FRAMES] {
         totals = [0.0; 3];
         effect.calm();
+        calls::take_counts();
         let pushes: Vec<_> = (0..frames).map(|frame| work.pushes(frame, &mut random)).collect();
         // Frame by frame, each would pay for the memory that the driver frees after the other.
         for second in pushes.chunks(60) {
@@ -122,7 +128,8 @@ fn measure(
         }
         (0..5).for_each(|id| effect.input().lift(id));
     }
-    Ok(totals.map(|total| total / f64::from(FRAMES)))
+    let counts = calls::take_counts().map(|count| f64::from(count) / f64::from(FRAMES));
+    Ok((totals.map(|total| total / f64::from(FRAMES)), counts))
 }
 
 fn main() -> Result<(), oilwave::Error> {
@@ -169,12 +176,15 @@ fn main() -> Result<(), oilwave::Error> {
     ];
     println!("{}\n", unsafe { Headless::new()?.glow().get_parameter_string(glow::RENDERER) });
     println!(
-        "| Work | oilwave, ms | Plain, ms | Copy, ms | Plain ÷ oilwave |\n|---|---|---|---|---|"
+        "| Work | oilwave, ms | Plain, ms | Copy, ms | Plain ÷ oilwave | Draws | Queries |\n|---|---|---|---|---|---|---|"
     );
     for (name, size, work, settings) in rows.into_iter().filter(|(name, ..)| name.contains(&filter))
     {
-        let [ours, plain, copy] = measure(size, work, &shaders, settings)?;
-        println!("| {name} | {ours:.2} | {plain:.2} | {copy:.2} | {:.2}× |", plain / ours);
+        let ([ours, plain, copy], [draws, queries]) = measure(size, work, &shaders, settings)?;
+        println!(
+            "| {name} | {ours:.2} | {plain:.2} | {copy:.2} | {:.2}× | {draws:.0} | {queries:.0} |",
+            plain / ours
+        );
     }
     Ok(())
 }

@@ -22,6 +22,11 @@ const MOST_HEIGHT: f32 = 1e12;
 /// Where the survey finds no slope over this share of a look's `GENTLE_SLOPE`, the waves are gentle.
 const GENTLE_SHARE: f32 = 0.67;
 
+/// Water settles only once no slope is over this. The damping then grows by this much each step,
+/// which takes the last waves away smoothly, in under three seconds.
+const SETTLING_SLOPE: f32 = 0.08;
+const SETTLING_RAMP: f32 = 4e-4;
+
 /// What the survey says of a tile: its greatest height and its steepest slope.
 pub type Report = [f32; 2];
 
@@ -69,6 +74,9 @@ pub struct Activity {
     pushed: Tiles,
     retired: Region,
     last_peak: f32,
+    last_slope: f32,
+    /// The steps since the last push, and those of them in which the water has been settling.
+    quiet_steps: [u32; 2],
     /// The sum of the heights pushed since the water was flat.
     pushed_height: f32,
     pub has_blown_up: bool,
@@ -88,6 +96,8 @@ impl Activity {
             steep,
             pushed,
             last_peak: 0.0,
+            last_slope: 0.0,
+            quiet_steps: [0; 2],
             pushed_height: 0.0,
             has_blown_up: false,
             shortcuts,
@@ -143,6 +153,7 @@ impl Activity {
     /// Notes a push of `height` on `cells`.
     pub fn note_push(&mut self, cells: Rect, height: f32) {
         self.pushed_height += height;
+        self.quiet_steps = [0; 2];
         self.steep.iter_mut().for_each(|steep| _ = steep.add(cells.widened([TILE / 2; 2])));
         if !self.is_sparse() {
             return self.wake_all();
@@ -155,13 +166,25 @@ impl Activity {
         }
     }
 
+    /// Counts a step, and gives the share of the waves to keep if they are to settle after `steps`.
+    pub fn settling(&mut self, steps: f64) -> Option<f32> {
+        let [quiet, settled] = self.quiet_steps;
+        let is_gentle = settled > 0 || self.last_slope < SETTLING_SLOPE;
+        let settles = f64::from(quiet) > steps
+            && is_gentle
+            && self.is_sparse()
+            && !self.live.tiles.is_empty();
+        self.quiet_steps = [quiet.saturating_add(1), settled + u32::from(settles)];
+        settles.then(|| (-SETTLING_RAMP * settled as f32).exp())
+    }
+
     /// Whether water that is `peak` high cannot have come from what was pushed. NaN cannot.
     pub fn is_blown_up(&self, peak: f32) -> bool {
         peak.is_nan() || peak > (MOST_GAIN * self.pushed_height.max(1.0)).min(MOST_HEIGHT)
     }
 
     /// Takes in the previous survey, and returns the parts of the field to set to zero.
-    pub fn settle(&mut self, reports: &[Report]) -> &[Rect] {
+    pub fn take_survey(&mut self, reports: &[Report]) -> &[Rect] {
         let peak = reports.iter().fold(0.0, |peak: f32, report| peak.max(report[0]));
         let ([flat, negligible], [stepped, seen]) =
             (self.shortcuts.look.flat_heights(), self.margins());
@@ -207,6 +230,7 @@ impl Activity {
             self.pushed_height = 0.0;
         }
         self.last_peak = peak;
+        self.last_slope = reports.iter().fold(0.0, |slope, report| report[1].max(slope));
         self.retired.rects()
     }
 

@@ -6,7 +6,7 @@ use super::programs::{Compiled, Inputs};
 use super::survey::Survey;
 use super::tiles::Tiles;
 use crate::error::Error;
-use crate::gl::{Format, RenderTexture, RowOrder, Scope, Source};
+use crate::gl::{Format, Program, RenderTexture, RowOrder, Scope, Source};
 use crate::rect::{Rect, Size};
 use crate::shader::PassName;
 
@@ -97,11 +97,22 @@ impl ForceField {
     }
 
     /// Adds one step's push to `field`.
-    pub fn push(&self, gl: &Scope, algorithm: &Compiled, field: &RenderTexture) {
-        let textures = &[("force", Some(self.copies[0].binding()))];
-        let program =
-            algorithm.prepare(gl, PassName::Push, &Inputs { textures, ..Inputs::default() });
+    pub fn push(&self, gl: &Scope, algorithm: &Compiled, strength: f32, field: &RenderTexture) {
         field.bind_target(gl);
+        let program = scaling(gl, algorithm, &self.copies[0], strength);
         gl.adding(|| gl.fill(program, self.areas.iter().copied()));
     }
+}
+
+/// The program that draws `share` of `texture`.
+pub fn scaling<'a>(
+    gl: &Scope,
+    algorithm: &'a Compiled,
+    texture: &RenderTexture,
+    share: f32,
+) -> &'a Program {
+    let textures = &[("force", Some(texture.binding()))];
+    let program = algorithm.prepare(gl, PassName::Push, &Inputs { textures, ..Inputs::default() });
+    program.set(gl, "share", &[share]);
+    program
 }

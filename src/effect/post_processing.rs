@@ -49,6 +49,7 @@ pub struct OilWavePostProcessing {
     mask_is_new: bool,
     force: Option<Force>,
     force_is_new: bool,
+    settles_after: Option<f64>,
     input: EffectInput,
     stamps: Vec<Stamp>,
     clock: Clock,
@@ -104,6 +105,7 @@ impl OilWavePostProcessing {
             mask_is_new: false,
             force: None,
             force_is_new: false,
+            settles_after: None,
             input: EffectInput::default(),
             stamps: Vec::new(),
             clock: Clock::default(),
@@ -248,6 +250,10 @@ impl OilWavePostProcessing {
                 water.flatten(gl);
             }
             water.step(gl, &programs.algorithm, stamps, step.end);
+            if let Some(seconds) = self.settles_after.filter(|_| !programs.look.has(PassName::Wind))
+            {
+                water.settle(gl, &programs.algorithm, seconds * Settings::STEPS_PER_SECOND);
+            }
         }
         self.drew_flat &= water.is_flat();
         if let Some((frame, show)) = frame.zip(self.show.as_mut()) {
@@ -342,6 +348,12 @@ impl OilWavePostProcessing {
     pub fn set_force(&mut self, force: Option<Force>) {
         self.force_is_new |= force.or(self.force).is_some();
         self.force = force;
+    }
+
+    /// Brings the water to rest sooner. Once nothing has pushed for this many of the water's
+    /// seconds and every wave is gentle, they are damped out in under three more. Not under wind.
+    pub fn set_settling(&mut self, after: Option<f64>) {
+        self.settles_after = after;
     }
 
     /// Says that the host does not need its GL state back, which saves every query of that state.

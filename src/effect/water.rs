@@ -4,7 +4,7 @@ use super::activity::{Activity, SURVEY_PERIOD};
 use super::click::{click, footprint};
 use super::coast::coast;
 use super::custom_render_texture::CustomRenderTexture;
-use super::force::{Force, ForceField};
+use super::force::{Force, ForceField, scaling};
 use super::mask::Mask;
 use super::programs::{Compiled, Inputs};
 use super::shortcuts::Shortcuts;
@@ -132,17 +132,25 @@ impl Water {
             click(gl, prepare(PassName::Click, self), &self.field.current, stamps);
         }
         if let Some(force) = self.force.as_ref().filter(|force| !force.areas.is_empty()) {
-            force.push(gl, algorithm, &self.field.current);
+            force.push(gl, algorithm, strength, &self.field.current);
         }
 
         self.steps_since_survey = (self.steps_since_survey + 1) % SURVEY_PERIOD;
         if self.steps_since_survey == 0 {
             if let Some(reports) = self.survey.finish(gl) {
-                self.field.clear(gl, self.activity.settle(reports));
+                self.field.clear(gl, self.activity.take_survey(reports));
             }
             let program = prepare(PassName::Survey, self);
             self.survey.start(gl, program, self.activity.live.rects());
             self.activity.begin_survey();
+        }
+    }
+
+    /// After a step: damps gentle waves that have been left alone for more than `steps`.
+    pub fn settle(&mut self, gl: &Scope, algorithm: &Compiled, steps: f64) {
+        if let Some(share) = self.activity.settling(steps) {
+            let program = scaling(gl, algorithm, &self.field.current, share);
+            spread(gl, program, &mut self.field, self.activity.live.rects());
         }
     }
 

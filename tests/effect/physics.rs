@@ -273,3 +273,28 @@ fn wild_numbers_never_panic_or_spoil_the_field() {
     );
     gpu.read(target);
 }
+
+#[test]
+fn long_settling_brings_a_tap_to_rest_in_eight_seconds_and_spares_lively_water() {
+    let (gpu, size) = (Gpu::new(), [160, 90]);
+    for (algorithm, atten, rests) in
+        [("classic", 0.986, true), ("water", 0.991, true), ("toy", 0.999, false)]
+    {
+        let [mut settling, mut free] = [Some(5.0), None].map(|after| {
+            let mut effect = gpu.effect(settings(algorithm, 270, &[("atten", atten)]));
+            effect.set_settling(after);
+            effect
+        });
+        assert!(
+            after_drop(&mut settling, size, [0.4; 2], 300)
+                == after_drop(&mut free, size, [0.4; 2], 300)
+        );
+        [&mut settling, &mut free].into_iter().for_each(|effect| run(effect, size, 180));
+        assert_eq!(
+            [gpu.is_calm(&mut settling, size), gpu.is_calm(&mut free, size)],
+            [rests, false],
+            "{algorithm}"
+        );
+        assert_eq!(settling.heights() == free.heights(), !rests, "{algorithm}");
+    }
+}

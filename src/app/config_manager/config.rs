@@ -114,6 +114,10 @@ pub struct WindowConfig {
     /// 0 is the monitor's rate.
     #[serde(deserialize_with = "within::<_, _, 0, 1000>")]
     pub max_fps: f64,
+    /// Seconds with no push after which the last gentle waves are damped out; 0 is never.
+    #[default(5.0)]
+    #[serde(deserialize_with = "within::<_, _, 0, YEAR>")]
+    pub settle: f64,
 }
 
 impl WindowConfig {

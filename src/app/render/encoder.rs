@@ -115,8 +115,8 @@ fn video_options(
                 "scale,format=yuv444p,pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,scale,format=yuv420p,"
             );
             let effort = by_quality([
-                "-crf 23 -preset superfast",
-                "-crf 16.5 -preset veryfast",
+                "-crf 26 -preset ultrafast",
+                "-crf 20 -preset superfast",
                 "-crf 11 -preset slow",
             ]);
             (
@@ -127,14 +127,14 @@ fn video_options(
         Container::Webm => {
             let effort = by_quality([
                 "-deadline realtime -cpu-used 8",
-                "-deadline realtime -cpu-used 6",
+                "-deadline realtime -cpu-used 5",
                 "-cpu-used 2",
             ]);
             // One setting holds for both, and any loss in the alpha shows as a halo.
             let loss = if has_alpha {
                 by_quality(["-crf 32", "-lossless 1", "-lossless 1"])
             } else {
-                by_quality(["-crf 32", "-crf 18", "-crf 12"])
+                by_quality(["-crf 32", "-crf 22", "-crf 12"])
             };
             (String::new(), format!("libvpx-vp9 {loss} -b:v 0 {effort} -row-mt 1 -f webm"))
         }

@@ -101,6 +101,7 @@ pub fn change(
             cursor: wanted.cursor,
             hints: wanted.hints,
             max_fps: wanted.max_fps,
+            settle: wanted.settle,
             ..before
         })
     {

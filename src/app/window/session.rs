@@ -401,6 +401,10 @@ impl Session {
             self.water.backdrop.advance_fade(elapsed);
             return self.water.lay_out_land(size);
         }
+        // A take must give the same heights in `render`, whose waves run their course.
+        let settle = Some(self.config().window.settle)
+            .filter(|&it| it > 0.0 && !self.water.inputs.keeps_time());
+        self.water.effect.set_settling(settle);
         let fault = self.water.streams().find_map(Stream::fault);
         self.is_stale |= fault.is_some() != self.problems.has(Origin::Camera);
         self.problems.set(Origin::Camera, fault.map(Error::msg));
