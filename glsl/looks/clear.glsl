@@ -13,7 +13,8 @@
 // Waves fade away below this slope, so that the water comes to rest. With no light, that is a
 // shift of a third of a pixel at 1080p.
 #define FAINT_SLOPE (light > 0.0 ? 0.002 : 1.0 / (3.0 * 1080.0 * max(abs(distortion), 0.01)))
-// With no light, the normal is the original's.
+// With no light, the normal is the original's, and gentle waves have no cheaper form.
+#define GENTLE_SLOPE (light > 0.0 ? 0.06 : 0.0)
 #define SMOOTH_WAVES (light > 0.0 ? 2 : 0)
 
 const vec3 SUN_COLOR = vec3(1.0, 0.97, 0.9);

@@ -6,6 +6,8 @@ const FLAT: f32 = 1e-6;
 const NEGLIGIBLE: f32 = 3e-5;
 /// A wave can grow between two surveys, as rings meet or converge. This many times is allowed for.
 const GROWTH: f32 = 2.0;
+/// Less is allowed for at half of `FAINT_SLOPE`, since a wave fades in from nothing there.
+const FADED_GROWTH: f32 = 1.4;
 /// The shape in 16 bits is good enough for a look that shows nothing fainter than this.
 const SIXTEEN_BIT_LEVEL: f32 = 1e-5;
 
@@ -64,7 +66,7 @@ impl LookFacts {
         // The curvature is at most twice the slope, and then only for the very shortest waves.
         let curvature = if self.uses_curvature { 2.0 * slope } else { 0.0 };
         let greatest = slope.max(curvature).max(if self.uses_height { height } else { 0.0 });
-        GROWTH * slope >= 0.5 * self.faint_slope && GROWTH * greatest > self.least_visible
+        FADED_GROWTH * slope >= 0.5 * self.faint_slope && GROWTH * greatest > self.least_visible
     }
 
     fn level(&self) -> f32 {
