@@ -241,7 +241,7 @@ impl WaterManager {
         // A picture's pixels are repeated and not blended, so calm water still gives them back.
         let size = if self.backdrop.live().is_some() { water.size() } else { target.size() };
         let (mut scene, revision) = self.backdrop.draw(&self.gl.enter(), size)?;
-        if size != water.size() {
+        if scene.size() == target.size() {
             self.gl.enter().enlarge(scene, enlarged);
             scene = enlarged;
         }

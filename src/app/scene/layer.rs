@@ -65,7 +65,7 @@ pub struct Layer {
     /// The share of the surface's size at which a shader is drawn.
     scale: Option<f64>,
     slices: Option<Slices>,
-    /// The scene at the size of the surface.
+    /// The scene as it lies on the surface, at that size or a smaller one.
     pub fitted: Option<RenderTexture>,
     pub time: SceneTime,
 }
@@ -150,6 +150,15 @@ impl Layer {
         let size = match (&self.kind, self.scale) {
             (Kind::Live(_), Some(scale)) => {
                 surface.map(|side| (f64::from(side) * scale).ceil() as u32)
+            }
+            // The effect stretches it as it draws, which saves a pass over every pixel.
+            (Kind::Stream(stream, _), _)
+                if !self.is_mirrored
+                    && stream.size()[0] <= surface[0]
+                    && self.picture_placement(surface) == [0.0, 0.0, 1.0, 1.0]
+                    && stream.size()[1] <= surface[1] =>
+            {
+                stream.size()
             }
             (Kind::Blank, _) => self.fitted.as_ref().map_or(surface, RenderTexture::size),
             _ => surface,

@@ -89,7 +89,12 @@ impl LoadedScene {
             moving => Prepared::Stream(open_stream(&config.source, moving, options)?),
         };
         let mask = config.mask.as_ref().map(read_mask).transpose()?;
-        let overlay = config.overlay.as_ref().map(Content::read_still).transpose()?;
+        let overlay = config
+            .overlay
+            .as_ref()
+            .map(Content::read_still)
+            .transpose()
+            .context("scenes.overlay")?;
         Ok(Self { config: config.clone(), options: options.clone(), prepared, size, mask, overlay })
     }
 
