@@ -2,6 +2,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+mod brush;
 mod clock;
 mod effect;
 mod effect_input;
@@ -14,12 +15,13 @@ mod shader;
 
 pub use clock::Step;
 pub use effect::{Force, Heights, Mask, OilWavePostProcessing};
-pub use effect_input::{EffectInput, Position, Push, Splash};
+pub use effect_input::{EffectInput, Push, Splash};
 pub use error::{Error, ShaderError};
 #[cfg(feature = "app")]
 pub use gl::Headless;
 pub use gl::{ColorSpace, RowOrder, Source, Target};
 pub use glow;
+pub use rect::Position;
 pub use settings::{Edges, LookValues, Resolution, Settings, Value, Values};
 pub use shader::{Catalog, ColorParameter, Parameter, Parameters, Shaders, TextureParameter};
 

@@ -1,5 +1,8 @@
-//! Rectangles of cells or pixels.
+//! Positions, sizes, and rectangles of cells or pixels.
 #![allow(missing_docs)]
+
+/// A place on the surface: (0, 0) is top left and (1, 1) bottom right.
+pub type Position = [f32; 2];
 
 /// A width and a height.
 pub type Size = [u32; 2];

@@ -1,7 +1,7 @@
 //! The click pass: all of a step's drops and strokes, in one draw.
 
 use super::tiles::TILE;
-use crate::effect_input::{Stamp, lerp};
+use crate::brush::{Stamp, lerp};
 use crate::gl::{Program, RenderTexture, Scope};
 use crate::rect::{Rect, Size};
 

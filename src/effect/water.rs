@@ -10,7 +10,7 @@ use super::programs::{Compiled, Inputs};
 use super::shortcuts::Shortcuts;
 use super::spread::spread;
 use super::survey::Survey;
-use crate::effect_input::Stamp;
+use crate::brush::Stamp;
 use crate::error::Error;
 use crate::gl::{Binding, Format, Scope, Texture};
 use crate::rect::Rect;

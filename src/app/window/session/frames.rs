@@ -1,0 +1,68 @@
+//! The session's time: whether a frame is needed, and making one.
+
+use anyhow::{Error, Result};
+use oilwave::Target;
+use oilwave::internal::Size;
+
+use super::Session;
+use crate::app::scene::Stream;
+use crate::app::window::problems::Origin;
+
+impl Session {
+    pub fn wants_frame(&self) -> bool {
+        let water = &self.water;
+        self.is_stale
+            || if self.toggles.is_paused { water.backdrop.is_fading() } else { !water.is_still() }
+    }
+
+    /// While no frames are drawn, touches must not pile up.
+    pub fn discard_input(&mut self) {
+        self.water.effect.input().discard();
+    }
+
+    /// Whether time must go on while no frames are drawn, as it does for a video or a camera.
+    pub fn keeps_time(&self) -> bool {
+        self.water.keeps_time() && !self.toggles.is_paused
+    }
+
+    /// Lets time pass with no frame.
+    pub fn tick(&mut self, size: Size, elapsed: f64) {
+        let advanced = self.advance(size, elapsed);
+        self.is_stale |=
+            advanced.is_err() || (self.toggles.shows_touches && self.water.motion().is_some());
+    }
+
+    fn advance(&mut self, size: Size, elapsed: f64) -> Result<()> {
+        if self.toggles.is_paused || self.config().speed == 0.0 {
+            self.discard_input();
+        }
+        if self.toggles.is_paused {
+            self.water.backdrop.advance_fade(elapsed);
+            return self.water.lay_out_land(size);
+        }
+        // A take must give the same heights in `render`, whose waves run their course.
+        let settle = Some(self.config().window.settle)
+            .filter(|&it| it > 0.0 && !self.water.inputs.keeps_time());
+        self.water.effect.set_settling(settle);
+        let fault = self.water.streams().find_map(Stream::fault);
+        self.is_stale |= fault.is_some() != self.problems.has(Origin::Camera);
+        self.problems.set(Origin::Camera, fault.map(Error::msg));
+        self.water.advance(size, elapsed)
+    }
+
+    /// Fails only if the context is lost.
+    pub fn frame(&mut self, target: Target, elapsed: f64) -> Result<()> {
+        let advanced = self.advance(target.size, elapsed);
+        self.is_stale = false;
+        let drawn = advanced.and(self.water.draw(target));
+        let error = drawn.and_then(|()| Ok(self.water.effect.check_stability(false)?)).err();
+        if let Some(motion) = self.water.motion().filter(|_| self.toggles.shows_touches) {
+            motion.show(&self.water.gl, &target);
+        }
+        if error.is_some() {
+            self.water.gl.check_health()?;
+        }
+        self.problems.set(Origin::Frame, error);
+        self.water.check_health()
+    }
+}
