@@ -192,10 +192,9 @@ impl EffectInput {
             && self.pushes.iter().all(|push| *push == Push::Calm)
     }
 
-    /// Forgets everything that has not landed yet. Held pointers stay held where they are.
+    /// Forgets everything that has not begun to land. Held pointers stay held where they are.
     pub fn discard(&mut self) {
         self.pushes.retain(|push| *push == Push::Calm);
-        self.later.clear();
         self.lifted.clear();
         for pointer in self.held.values_mut() {
             pointer.path.drain(..pointer.path.len() - 1);

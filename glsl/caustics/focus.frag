@@ -15,7 +15,7 @@ out vec4 light; // the brightness if the light lands face up, and if turned over
 // The width in cells over which the edge of a caustic is spread.
 const float SOFTNESS = 0.8;
 // Where the wind squeezes the area to less than the root of this, the flow fades out.
-const float LEAST_SQUARED = 0.25;
+const float LEAST_SQUARED = 0.4;
 
 vec4 ray(int x, int y) {
     return textureLod(rays, position + vec2(x, y) * texel, 0.0);
@@ -36,11 +36,11 @@ void main() {
     float outflow = crossed(base * dx.zw + dFdx(base) * moved, dy.xy) + crossed(dx.xy, base * dy.zw + dFdy(base) * moved);
 
     // Where the light folds over, 1 / |area| has no bound. This curve has one, and the same total.
-    float change = length(vec2(dFdx(area), dFdy(area))), soft = (SOFTNESS + 0.3 * change) * change + 0.006;
+    float change = length(vec2(dFdx(area), dFdy(area))), soft = (SOFTNESS + 0.3 * change) * change + 0.008;
     float root = inversesqrt(area * area + soft);
-    float rest = (1.0 + outflow - base * area) * root * (1.0 + 0.82 * soft * root * root);
+    float rest = (1.0 + outflow - base * area) * root * (1.0 + 0.88 * soft * root * root);
     // A fold has three layers, and would start with a step. At its edge the layer that is turned
     // over takes light away instead, so the sum has none.
-    float turned = mix(-1.0, 1.45, smoothstep(0.0, 0.18 + 0.9 * change, -area));
+    float turned = mix(-1.0, 1.65, smoothstep(0.0, 0.28 + 1.2 * change, -area));
     light = vec4(base + rest, turned * rest - base, base * moved);
 }

@@ -28,5 +28,7 @@ void main() {
     vec2 whole = textureLod(brightness, vec2(0.5), 16.0).rg + 0.002;
     float exposure = whole.x / whole.y;
     float gain = clamp(spread.z / max(spread.y, 1e-7), min(exposure, 1.0) / LEEWAY, max(exposure, 1.0) * LEEWAY);
-    change = vec2(sqrt(max(spread.x - 2.0 * gain * spread.z + gain * gain * spread.y, 0.0)) / max(exposure, 1.0), 0.0);
+    float left = sqrt(max(spread.x - 2.0 * gain * spread.z + gain * gain * spread.y, 0.0));
+    // A dim room counts as if it were brighter.
+    change = vec2(left / (max(exposure, 1.0) * clamp(whole.y / 0.4, 0.3, 1.0)), 0.0);
 }

@@ -17,5 +17,5 @@ vec3 in_camera(vec2 place) {
 // From 0 to 1.
 float motion_at(vec3 seen) {
     float least = threshold + COMMON * textureLod(change, vec2(0.5), 16.0).r;
-    return seen.z * smoothstep(least, least + 0.1, textureLod(change, seen.xy, 0.0).r);
+    return seen.z * smoothstep(least, least + 0.07, textureLod(change, seen.xy, 0.0).r);
 }

@@ -92,6 +92,12 @@ impl Job {
         named.map(PathBuf::from).chain(self.project.shaders.paths()).collect()
     }
 
+    /// The length of the video that is `motion.source`.
+    pub fn motion_seconds(&self) -> Option<f64> {
+        let content = Content::read(self.project.config.motion.source.as_ref()?);
+        if let Ok(Content::Video(facts)) = content { Some(facts.seconds) } else { None }
+    }
+
     pub fn video(&self) -> Option<&VideoFacts> {
         if let Content::Video(facts) = &self.content { Some(facts) } else { None }
     }

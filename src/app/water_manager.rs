@@ -201,29 +201,35 @@ impl WaterManager {
     }
 
     /// Moves the water on by `elapsed` seconds.
-    pub fn advance_water(&mut self, surface: Size, mut elapsed: f64) -> Result<()> {
+    pub fn advance_water(&mut self, surface: Size, elapsed: f64) -> Result<()> {
         self.lay_out_land(surface)?;
-        loop {
-            let part = self
-                .motion()
-                .map(Motion::steady_for)
-                .filter(|&it| it < elapsed - 1e-9)
-                .unwrap_or(elapsed);
-            if let Some((motion, _)) = &mut self.motion {
-                motion.advance(&self.gl, part, (&self.backdrop, surface), &mut self.effect)?;
-            }
-            self.effect.advance(surface, part, |step, input| self.inputs.step(step, input))?;
-            elapsed -= part;
-            if elapsed == 0.0 {
-                return Ok(());
-            }
+        if let Some((motion, _)) = &mut self.motion {
+            motion.advance(&self.gl, elapsed, (&self.backdrop, surface), &mut self.effect)?;
         }
+        Ok(self.effect.advance(surface, elapsed, |step, input| self.inputs.step(step, input))?)
     }
 
     /// Moves the water and the scene on by `elapsed` seconds.
     pub fn advance(&mut self, surface: Size, elapsed: f64) -> Result<()> {
-        self.advance_water(surface, elapsed)?;
-        self.backdrop.advance(elapsed, self.effect.input().pointers().next())
+        let stirs_itself =
+            self.motion().is_some_and(|it| it.scene_stream(&self.backdrop).is_some());
+        let mut left = elapsed;
+        loop {
+            let steady = self.motion().map(|motion| motion.steady_for(&self.backdrop));
+            let part = steady.filter(|&it| it < left - 1e-9).unwrap_or(left);
+            if stirs_itself {
+                self.backdrop.advance(part, None)?;
+            }
+            self.advance_water(surface, part)?;
+            left -= part;
+            if left == 0.0 {
+                break;
+            }
+        }
+        self.backdrop.advance(
+            if stirs_itself { 0.0 } else { elapsed },
+            self.effect.input().pointers().next(),
+        )
     }
 
     pub fn draw(&mut self, target: Target) -> Result<()> {

@@ -66,6 +66,10 @@ impl Water {
         self.is_flat() && self.force.as_ref().is_none_or(ForceField::is_idle)
     }
 
+    pub fn is_forced(&self) -> bool {
+        self.force.as_ref().is_some_and(|force| !force.areas.is_empty())
+    }
+
     pub fn set_force(
         &mut self,
         gl: &Scope,

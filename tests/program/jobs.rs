@@ -46,6 +46,21 @@ fn ripples_follow_a_walker_through_the_corners_and_the_mirror_at_any_frame_rate(
 }
 
 #[test]
+fn a_video_that_stirs_itself_has_its_ripples_where_its_walker_is_in_a_loop_too() {
+    let folder = Folder::new();
+    film(&folder, "20+140*t:72");
+    let water = "--set algorithms.classic.atten=0.8 --set algorithms.classic.reach=0.1 --set resolution.cells=90";
+    succeed(&mut folder.oilwave(&format!(
+        "render room.mp4 --set motion.source=room.mp4 {water} --loop -o a.png --heights a.pfm"
+    )));
+    // The walker ends at 0.96.
+    let (width, heights) = folder.heights("a.pfm");
+    let highest =
+        (0..heights.len()).max_by(|&a, &b| heights[a].abs().total_cmp(&heights[b].abs())).unwrap();
+    assert!(highest % width > 135, "{}", highest % width);
+}
+
+#[test]
 fn noise_and_changes_of_exposure_make_no_waves() {
     let folder = Folder::new();
     for change in [
@@ -160,6 +175,9 @@ fn alpha_returns_through_every_output_that_holds_it() {
             "{name}"
         );
     }
+    render("--set script=[] -o a.webm");
+    let outlined = folder.ffmpeg("-c:v libvpx-vp9 -i a.webm -pix_fmt rgba -f rawvideo -");
+    assert!(worst(&calm, &outlined, 2, 64) < 12, "the outline keeps its colour");
     render("--set script=[] -o a.jpg");
     assert!(is_near(folder.picture("a.jpg")[(30, 1)].0, [0; 3], 8));
 }

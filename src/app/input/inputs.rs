@@ -57,7 +57,7 @@ impl Inputs {
             feed.source += 1;
         }
         if feed.was_touched || feed.input.pointers().next().is_some() {
-            self.last_touch = Some(Instant::now());
+            self.note_touch();
         }
         feed.was_touched
     }
@@ -106,6 +106,10 @@ impl Inputs {
     /// The seconds since someone last touched the water.
     pub fn idle(&self) -> f64 {
         self.last_touch.map_or(f64::INFINITY, |time| time.elapsed().as_secs_f64())
+    }
+
+    pub fn note_touch(&mut self) {
+        self.last_touch = Some(Instant::now());
     }
 
     pub fn forget_touches(&mut self) {

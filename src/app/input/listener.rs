@@ -77,6 +77,7 @@ pub fn number(value: &OscType) -> Option<f32> {
         OscType::Double(value) => value as f32,
         OscType::Int(value) => value as f32,
         OscType::Long(value) => value as f32,
+        OscType::Bool(value) => value.into(),
         _ => return None,
     };
     value.is_finite().then_some(value)

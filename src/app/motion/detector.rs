@@ -11,7 +11,7 @@ const CELLS: Size = [128, 128];
 /// Along the surface's short side.
 const FORCE_CELLS: f32 = 135.0;
 /// A picture is compared with about this many seconds before it, so that slow walkers count too.
-const MEMORY: f64 = 0.08;
+const MEMORY: f64 = 0.12;
 
 pub struct Detector {
     /// Those of the passes below, and the one that shows what is seen.

@@ -1,5 +1,7 @@
 //! From a video's or a camera's pictures to the effect's force.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use oilwave::internal::{Gl, Size};
 use oilwave::{Force, OilWavePostProcessing, Position, Shaders, Target};
@@ -11,7 +13,7 @@ use crate::app::scene::{Backdrop, Content, LoadOptions, Pace, Stream, open_strea
 /// A video is decoded no larger than this.
 const LONGEST_SIDE: u32 = 640;
 /// The push of one step at `motion.weight = 1`.
-const WEIGHT: f64 = 0.015;
+const WEIGHT: f64 = 0.009;
 /// After this many seconds with no new picture, the last one no longer pushes.
 const LONGEST_PUSH: f64 = 0.25;
 
@@ -21,8 +23,15 @@ pub struct Motion {
     pub stream: Stream,
     options: LoadOptions,
     detector: Detector,
-    /// The stream's round at the last picture, and the seconds since.
-    last_picture: Option<(u64, f64)>,
+    last: Option<LastPicture>,
+}
+
+struct LastPicture {
+    pixels: Arc<Vec<u8>>,
+    /// Whether it was the scene's, and its stream's round. Across a change of those, nothing has moved.
+    origin: (bool, u64),
+    /// In seconds.
+    age: f64,
 }
 
 fn open(source: &Location, options: &LoadOptions) -> Result<Stream> {
@@ -50,19 +59,25 @@ impl Motion {
             stream,
             options,
             detector,
-            last_picture: None,
+            last: None,
         })
     }
 
     pub fn rewind(&mut self) -> Result<()> {
-        (self.stream, self.last_picture) = (open(&self.source, &self.options)?, None);
+        (self.stream, self.last) = (open(&self.source, &self.options)?, None);
         Ok(())
+    }
+
+    /// The scene's stream, if that is the source too. Its pictures are used then, so that the
+    /// ripples stay with what makes them.
+    pub fn scene_stream<'a>(&self, backdrop: &'a Backdrop) -> Option<&'a Stream> {
+        backdrop.stream().filter(|_| *backdrop.source() == self.source)
     }
 
     /// For how many seconds the force stays as it is. A render's steps then meet the same pictures
     /// at any frame rate.
-    pub fn steady_for(&self) -> f64 {
-        match (&self.stream, self.options.pace) {
+    pub fn steady_for(&self, backdrop: &Backdrop) -> f64 {
+        match (self.scene_stream(backdrop).unwrap_or(&self.stream), self.options.pace) {
             (Stream::Video(video), Pace::Exact { .. }) => video.steady_for(),
             _ => f64::INFINITY,
         }
@@ -76,34 +91,40 @@ impl Motion {
         (backdrop, surface): (&Backdrop, Size),
         effect: &mut OilWavePostProcessing,
     ) -> Result<()> {
-        self.stream.play(seconds)?;
-        let (round, size) = (self.stream.round(), self.stream.size());
-        if self.stream.has_new_picture() {
-            let (gl, MotionConfig { threshold, weight, .. }) = (gl.enter(), &self.config);
-            let after = self
-                .last_picture
-                .replace((round, 0.0))
-                .filter(|last| last.0 == round)
-                .map(|last| last.1);
-            self.detector.place(
-                &gl,
-                surface,
-                self.corners(backdrop, surface),
-                *threshold as f32,
-            )?;
-            let force = self.detector.detect(&gl, size, self.stream.take_picture(), after)?;
-            effect.set_force(Some(Force::new(force, (WEIGHT * weight) as f32)));
-        } else if self.last_picture.is_some_and(|(_, age)| age > LONGEST_PUSH + 1e-6) {
-            effect.set_force(None);
+        let of_scene = self.scene_stream(backdrop);
+        if of_scene.is_none() {
+            self.stream.play(seconds)?;
         }
-        self.last_picture.iter_mut().for_each(|(_, age)| *age += seconds);
+        let stream = of_scene.unwrap_or(&self.stream);
+        let (pixels, size, origin) =
+            (stream.picture().clone(), stream.size(), (of_scene.is_some(), stream.round()));
+        match &self.last {
+            Some(last) if Arc::ptr_eq(&last.pixels, &pixels) && last.age > LONGEST_PUSH + 1e-6 => {
+                effect.set_force(None)
+            }
+            Some(last) if Arc::ptr_eq(&last.pixels, &pixels) => {}
+            last => {
+                let (gl, after) =
+                    (gl.enter(), last.as_ref().filter(|it| it.origin == origin).map(|it| it.age));
+                self.detector.place(
+                    &gl,
+                    surface,
+                    self.corners(backdrop, surface),
+                    self.config.threshold as f32,
+                )?;
+                let force = self.detector.detect(&gl, size, &pixels, after)?;
+                effect.set_force(Some(Force::new(force, (WEIGHT * self.config.weight) as f32)));
+                self.last = Some(LastPicture { pixels, origin, age: 0.0 });
+            }
+        }
+        self.last.iter_mut().for_each(|last| last.age += seconds);
         Ok(())
     }
 
     /// Where the picture's corners lie. Unless they are given, a picture that is the scene too lies
     /// as the scene does.
     fn corners(&self, backdrop: &Backdrop, surface: Size) -> [Position; 4] {
-        let place = if *backdrop.source() == self.source {
+        let place = if self.scene_stream(backdrop).is_some() {
             backdrop.placement(surface)
         } else {
             [0.0, 0.0, 1.0, 1.0]

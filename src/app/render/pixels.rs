@@ -18,6 +18,24 @@ pub fn unmultiply(pixels: &mut [u8], [width, height]: Size) -> Result<()> {
     )?)?)
 }
 
+/// Gives clear pixels the colour of one nearby that shows. Their black would grey the outline where
+/// several pixels share a colour.
+pub fn spread_colors(pixels: &mut [u8], [width, _]: Size) {
+    const REACH: u8 = 4;
+    let (pixels, width) = (pixels.as_chunks_mut::<4>().0, width as usize);
+    let mut distances: Vec<_> =
+        pixels.iter().map(|it| if it[3] > 0 { 0 } else { REACH + 1 }).collect();
+    let count = pixels.len();
+    let mut take = |to: usize, from: usize| {
+        if distances.get(from).is_some_and(|distance| distance + 1 < distances[to]) {
+            distances[to] = distances[from] + 1;
+            pixels[to] = [pixels[from][0], pixels[from][1], pixels[from][2], 0];
+        }
+    };
+    (0..count).for_each(|at| [1, width].into_iter().for_each(|by| take(at, at.wrapping_sub(by))));
+    (0..count).rev().for_each(|at| [1, width].into_iter().for_each(|by| take(at, at + by)));
+}
+
 /// RGBA to `yuv420p` or `yuva420p` in BT.709. ffmpeg's exact conversion takes longer than drawing.
 pub struct Planes {
     yuv: YuvPlanarImageMut<'static, u8>,

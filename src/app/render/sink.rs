@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::encoder::{Clip, Encoder};
 use super::output::{Kind, Output, encode_picture};
-use super::pixels::{Planes, unmultiply};
+use super::pixels::{Planes, spread_colors, unmultiply};
 use crate::app::interrupt::check_interrupt;
 use crate::app::scene::flip_rows;
 
@@ -35,6 +35,8 @@ impl Sink {
     /// A sink that writes `output` to `staged`.
     pub fn open(output: &Output, staged: PathBuf, clip: Clip) -> Result<Self> {
         let Clip { size, has_alpha, .. } = clip;
+        let is_subsampled =
+            matches!(output.kind, Kind::Clip(container) if container.is_subsampled());
         let mut encoder = None;
         let mut write: Writer = match output.kind.clone() {
             Kind::Still(format) => Box::new(move |_, pixels| {
@@ -53,7 +55,7 @@ impl Sink {
             Kind::Clip(container) => {
                 let (started, mut pipe) = Encoder::start(container, &staged, &clip)?;
                 encoder = Some(started);
-                let mut planes = container.is_subsampled().then(|| Planes::new(size, has_alpha));
+                let mut planes = is_subsampled.then(|| Planes::new(size, has_alpha));
                 Box::new(move |_, pixels| match &mut planes {
                     Some(planes) => Ok(planes
                         .convert(pixels)?
@@ -69,6 +71,7 @@ impl Sink {
                 flip_rows(&mut pixels, size);
                 if has_alpha {
                     unmultiply(&mut pixels, size)?;
+                    is_subsampled.then(|| spread_colors(&mut pixels, size));
                 }
                 write(frame, &pixels)?;
                 let _ = done.send(pixels);

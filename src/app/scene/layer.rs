@@ -163,28 +163,30 @@ impl Layer {
             (Kind::Blank, _) => self.fitted.as_ref().map_or(surface, RenderTexture::size),
             _ => surface,
         };
+        if let (Kind::Live(live), Some(slices)) = (&mut self.kind, &mut self.slices)
+            && live.moves_by_itself()
+        {
+            return slices.draw(gl, live, &mut self.fitted, size, &self.time);
+        }
         let (kept, mut placement) =
             (self.fitted.take().filter(|it| it.size() == size), self.picture_placement(size));
         let is_blank = kept.is_none();
         let fitted = self
             .fitted
             .insert(kept.map_or_else(|| RenderTexture::new(gl, size, Format::RGBA8), Ok)?);
-        match (&mut self.kind, &mut self.slices) {
-            (Kind::Picture(picture), _) if is_blank => {
+        match &mut self.kind {
+            Kind::Picture(picture) if is_blank => {
                 fitted.texture.write(gl, &fit_picture(picture, self.fit, self.background, size)?)
             }
-            (Kind::Live(live), Some(slices)) if live.moves_by_itself() => {
-                slices.draw(gl, live, fitted, is_blank, &self.time)?
-            }
-            (Kind::Live(live), _) if is_blank || live.can_change() => {
+            Kind::Live(live) if is_blank || live.can_change() => {
                 live.follow_pointer(size, &self.time);
                 live.draw(gl, fitted, Rect::of(size), &self.time);
             }
-            (Kind::Stream(stream, _), _) if !is_blank && !stream.has_new_picture() => {}
-            (Kind::Stream(stream, _), _) if stream.size() == size && !self.is_mirrored => {
+            Kind::Stream(stream, _) if !is_blank && !stream.has_new_picture() => {}
+            Kind::Stream(stream, _) if stream.size() == size && !self.is_mirrored => {
                 fitted.texture.write(gl, stream.take_picture())
             }
-            (Kind::Stream(stream, frame), _) => {
+            Kind::Stream(stream, frame) => {
                 let frame = &RenderTexture::sized(frame, gl, stream.size(), Format::RGBA8)?.texture;
                 frame.write(gl, stream.take_picture());
                 frame.use_mipmaps(

@@ -7,6 +7,7 @@ use oilwave::Value;
 
 use super::view::View;
 use crate::app::action::{Action, Command, Pick};
+use crate::app::config_manager::Location;
 use crate::app::sliders::all_sliders;
 
 #[derive(Default)]
@@ -41,7 +42,14 @@ fn resolve(
         Command::Calm => Some(Action::Calm),
         Command::Scene(pick) => {
             let names: Vec<_> = playlist.scenes().iter().map(|scene| scene.source.name()).collect();
-            Some(Action::Scene(find(pick, &names)?))
+            let index = find(pick, &names)?;
+            let source = &playlist.scenes()[index].source;
+            let is_open = *source == playlist.current().source
+                || water.motion().is_some_and(|it| it.source == *source);
+            if matches!(source, Location::Camera(..)) && !is_open {
+                return Err(("a camera is not open", format!("as {} is not", names[index])));
+            }
+            Some(Action::Scene(index))
         }
         Command::Choose(choice, pick) => {
             Some(Action::Choose(*choice, find(pick, &project.choices(*choice).2)?))
@@ -80,7 +88,11 @@ fn find(pick: &Pick, names: &[String]) -> Result<usize, (&'static str, String)> 
                 Path::new(name).file_stem().is_some_and(|it| is(&it.to_string_lossy()))
             };
             (
-                names.iter().position(|name| is(name)).or_else(|| names.iter().position(has_stem)),
+                names
+                    .iter()
+                    .position(|name| is(name))
+                    .or_else(|| names.iter().position(has_stem))
+                    .or_else(|| (1..=names.len()).position(|it| is(&it.to_string()))),
                 format!("{wanted:?}"),
             )
         }

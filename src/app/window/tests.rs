@@ -232,6 +232,11 @@ fn a_take_gives_its_windows_heights_at_any_size_and_frame_rate() {
             match frame {
                 0 => touch(&mut session, 9, TouchPhase::Started, [20.0, 20.0]),
                 100 => session.apply(Action::Calm),
+                220 => {
+                    session.apply(Action::Pause);
+                    session.tick(SIZE, 1.0);
+                    session.apply(Action::Pause);
+                }
                 150..200 => send_blob(
                     &socket,
                     tuio,

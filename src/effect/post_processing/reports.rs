@@ -16,6 +16,11 @@ impl OilWavePostProcessing {
         self.drew_flat && is_flat && !has_wind && self.input.is_idle() && !self.is_animated()
     }
 
+    /// Whether the force pushes anywhere.
+    pub fn is_forced(&self) -> bool {
+        self.water.as_ref().is_some_and(Water::is_forced)
+    }
+
     /// Whether the look reads the time itself. Wind does not count, since that is part of the water.
     pub fn is_animated(&self) -> bool {
         let passes = [PassName::Show, PassName::Surface, PassName::Refine];

@@ -12,7 +12,7 @@ use crate::app::input::listener::{Fault, Receiver};
 pub const MAX_SENDERS: usize = 32;
 /// A contact that is missing from this many frames, and for this long, is still the same one.
 const MOST_MISSED_FRAMES: u32 = 2;
-const LONGEST_ABSENCE: Duration = Duration::from_millis(500);
+const LONGEST_ABSENCE: Duration = Duration::from_millis(200);
 
 pub struct Contact {
     /// Ours, since two senders may use one id. One thing has the same on every profile.

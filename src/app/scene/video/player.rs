@@ -109,6 +109,10 @@ impl Video {
         &self.shown.pixels
     }
 
+    pub fn picture(&self) -> &Arc<Vec<u8>> {
+        &self.shown.pixels
+    }
+
     /// The seconds for which no new frame falls due, after any that is due at once.
     pub fn steady_for(&self) -> f64 {
         ((self.played + 2.0 * EPSILON).floor() + 1.0 - self.played) / self.facts.fps

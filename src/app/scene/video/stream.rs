@@ -1,5 +1,7 @@
 //! A video or a camera: pictures that arrive one after another.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use oilwave::internal::Size;
 
@@ -44,6 +46,14 @@ impl Stream {
                 camera.is_new = false;
                 &camera.picture.pixels
             }
+        }
+    }
+
+    /// The same, without taking it. A picture that stays is the same allocation.
+    pub fn picture(&self) -> &Arc<Vec<u8>> {
+        match self {
+            Self::Video(video) => video.picture(),
+            Self::Camera(camera) => &camera.picture.pixels,
         }
     }
 

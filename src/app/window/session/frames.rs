@@ -44,6 +44,10 @@ impl Session {
         let settle = Some(self.config().window.settle)
             .filter(|&it| it > 0.0 && !self.water.inputs.keeps_time());
         self.water.effect.set_settling(settle);
+        if self.water.effect.is_forced() {
+            self.water.inputs.note_touch();
+            self.note_touch(true);
+        }
         let fault = self.water.streams().find_map(Stream::fault);
         self.is_stale |= fault.is_some() != self.problems.has(Origin::Camera);
         self.problems.set(Origin::Camera, fault.map(Error::msg));
