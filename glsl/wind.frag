@@ -6,7 +6,10 @@ const int GROUPS = 4;
 noperspective in vec4 turns[GROUPS];
 flat in vec4 slopes_x[GROUPS], slopes_y[GROUPS];
 
-out vec2 slope;
+out vec4 slope; // of all the waves, and of the shorter ones alone
+
+// How far each group counts as shorter.
+const vec4 SHORTER = vec4(0.0, 0.3, 0.8, 1.0);
 
 // cos(2 pi turns) within 0.0002, for a third of the cost.
 vec4 wave(vec4 turns) {
@@ -15,6 +18,9 @@ vec4 wave(vec4 turns) {
 }
 
 void main() {
-    slope = vec2(0.0);
-    for (int i = 0; i < GROUPS; i++) slope += wave(turns[i]) * mat2x4(slopes_x[i], slopes_y[i]);
+    slope = vec4(0.0);
+    for (int i = 0; i < GROUPS; i++) {
+        vec2 sum = wave(turns[i]) * mat2x4(slopes_x[i], slopes_y[i]);
+        slope += vec4(sum, SHORTER[i] * sum);
+    }
 }

@@ -1,8 +1,8 @@
 #version 330 core
 // The light that enters at one cell. Its brightness is its area before, over its area after.
 //
-// A ripple's line of light is thinner than a texel, and point samples of it would be beads. So the
-// ripples' share is carried as a flow, the light that they move aside, and the blur pass adds up
+// A short wave's line of light is thinner than a texel, and point samples of it would be beads. So the
+// short waves' share is carried as a flow, the light that they move aside, and the blur pass adds up
 // what flows into each texel. That is exact however thin the line is. The brightness keeps the rest.
 
 uniform sampler2D rays;
@@ -14,7 +14,7 @@ out vec4 light; // the brightness if the light lands face up, and if turned over
 
 // The width in cells over which the edge of a caustic is spread.
 const float SOFTNESS = 0.8;
-// Where the wind squeezes the area to less than the root of this, the flow fades out.
+// Where the long waves squeeze the area to less than the root of this, the flow fades out.
 const float LEAST_SQUARED = 0.4;
 
 vec4 ray(int x, int y) {
@@ -29,10 +29,10 @@ void main() {
     vec4 dx = 0.5 * (ray(1, 0) - ray(-1, 0)) + vec4(1.0, 0.0, 0.0, 0.0);
     vec4 dy = 0.5 * (ray(0, 1) - ray(0, -1)) + vec4(0.0, 1.0, 0.0, 0.0);
     vec2 moved = ray(0, 0).zw;
-    float area = crossed(dx.xy, dy.xy), under_wind = crossed(dx.xy - dx.zw, dy.xy - dy.zw);
+    float area = crossed(dx.xy, dy.xy), under_swell = crossed(dx.xy - dx.zw, dy.xy - dy.zw);
 
-    // What the ripples move is the light that the wind has gathered.
-    float base = (1.0 + LEAST_SQUARED) * under_wind / (under_wind * under_wind + LEAST_SQUARED);
+    // What the short waves move is the light that the long ones have gathered.
+    float base = (1.0 + LEAST_SQUARED) * under_swell / (under_swell * under_swell + LEAST_SQUARED);
     float outflow = crossed(base * dx.zw + dFdx(base) * moved, dy.xy) + crossed(dx.xy, base * dy.zw + dFdy(base) * moved);
 
     // Where the light folds over, 1 / |area| has no bound. This curve has one, and the same total.

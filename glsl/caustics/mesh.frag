@@ -10,6 +10,6 @@ out vec4 added;
 void main() {
     vec4 light = textureLod(focus, entry, 0.0);
     // A faint flow has detail between the corners. A strong one has to match the mesh's own bends.
-    light.zw = mix(light.zw, flow, clamp(0.25 * dot(flow, flow) - 0.5, 0.0, 1.0));
+    light.zw = mix(light.zw, flow, clamp(0.1 * dot(flow, flow) - 1.0, 0.0, 1.0));
     added = vec4(gl_FrontFacing ? light.xzw : vec3(light.y, -light.zw), 0.0);
 }

@@ -101,7 +101,7 @@ impl Shape {
             cells: RenderTexture::new(gl, grid.cells, of_cells)?,
             refined: refined.map(|(_, size)| RenderTexture::new(gl, size, format)).transpose()?,
             wind: has_wind
-                .then(|| RenderTexture::new(gl, with_margin, Format::RG32F))
+                .then(|| RenderTexture::new(gl, with_margin, Format::RGBA32F.unfiltered()))
                 .transpose()?,
             caustics: caustics.map(|pixels| Caustics::new(gl, with_margin, pixels)).transpose()?,
             written: Tiles::new(grid.field()),
