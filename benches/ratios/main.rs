@@ -133,6 +133,9 @@ fn measure(
 }
 
 fn main() -> Result<(), oilwave::Error> {
+    // glibc then keeps freed memory, as it would after any large picture. Otherwise the plain
+    // pipeline's mesh pays for fresh pages in every frame, but only when its row runs alone.
+    drop(std::hint::black_box(vec![1_u8; 31 << 20]));
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let with =

@@ -49,14 +49,14 @@ impl Layout {
         } else {
             (factor > 1).then_some(PassName::Refine)
         };
-        // The narrowest format that serves, since every pixel reads it.
+        // Eight bytes where they serve, since every pixel reads it.
         let format = match (
             facts.needs_floats(),
             facts.uses_curvature || facts.uses_height || shows_heights,
         ) {
-            (false, false) => Format::SIGNED_RG16,
+            (_, false) => Format::SIGNED_RG32F,
             (false, true) => Format::SIGNED_RGBA16,
-            (true, _) => Format::SIGNED_RGBA32F,
+            (true, true) => Format::SIGNED_RGBA32F,
         };
         // With fewer texels than this, lines of light break into beads.
         let fewest = |cells: u32| (cells * 4 / 3).min(gl.texture_limit());

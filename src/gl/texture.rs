@@ -26,11 +26,10 @@ impl Format {
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
     pub const FILTERED_RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8);
     pub const RG32F: Self = Self::FILTERED_RG32F.unfiltered();
-    pub const RG16: Self = Self::new(glow::RG16, glow::RG, glow::UNSIGNED_SHORT, 4);
     pub const RGBA16: Self = Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8);
     pub const RGBA16F: Self = Self::new(glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8);
     pub const RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16);
-    pub const SIGNED_RG16: Self = Self::RG16.signed();
+    pub const SIGNED_RG32F: Self = Self::FILTERED_RG32F.signed();
     pub const SIGNED_RGBA16: Self = Self::RGBA16.signed();
     pub const SIGNED_RGBA32F: Self = Self::RGBA32F.signed();
 
