@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use oilwave::internal::{Format, RenderTexture};
-use oilwave::{Headless, Target};
+use oilwave::internal::{Format, Gl, RenderTexture};
+use oilwave::{Headless, Target, glow};
 use rosc::{OscMessage, OscPacket, OscType};
 use tempfile::TempDir;
 use winit::event::{DeviceId, Touch, TouchPhase, WindowEvent};
@@ -17,6 +17,10 @@ use crate::app::config_manager::{Options, read_script};
 use crate::app::input::{Inputs, Recorder, WindowArea};
 use crate::app::project::Project;
 use crate::app::water_manager::WaterManager;
+
+#[allow(unsafe_code)]
+#[path = "../../../benches/ratios/calls.rs"]
+mod calls;
 
 const SIZE: [u32; 2] = [64, 36];
 const STEPS_PER_ROUND: u64 = 1000;
@@ -324,6 +328,28 @@ fn a_slow_scene_is_drawn_in_slices_and_shown_only_whole() {
         shown.len() > 1 && (shown.len() < 30 || !gl.renderer().contains("llvmpipe")),
         "{shown:?}"
     );
+}
+
+#[test]
+#[allow(unsafe_code)]
+fn a_steady_frame_makes_few_draws_and_asks_the_driver_nothing() {
+    let fixture = Fixture::new();
+    fixture.write("config.toml", "look = 'pond'\nalgorithm = 'water'\nrain.rate = 1\nscenes = [{ source = 'a.png', overlay = 'logo.png' }]");
+    let loader = |name: &_| calls::counted(name, fixture.context.get_proc_address(name));
+    // SAFETY: the fixture's context is current, and outlives this.
+    let gl =
+        unsafe { Gl::new(Arc::new(glow::Context::from_loader_function_cstr(loader))) }.unwrap();
+    let options = Options { config: Some(fixture.path("config.toml")), ..Options::default() };
+    let mut session =
+        Session::new(&gl, &Project::fallback(&[], &options).unwrap(), SIZE, Arc::new(|| {}), None)
+            .unwrap();
+    let target = RenderTexture::new(&gl.enter(), SIZE, Format::RGBA8).unwrap();
+    let [_, [draws, queries]] = [(); 2].map(|()| {
+        (0..120).for_each(|_| session.frame(target.as_target(), 1.0 / 60.0).unwrap());
+        calls::take_counts()
+    });
+    // Once a second, it asks whether the context is lost.
+    assert!((120..20 * 120).contains(&draws) && queries == 2, "{draws} draws, {queries} queries");
 }
 
 fn resident_kilobytes() -> u64 {
