@@ -150,3 +150,48 @@ impl InputSource for Script {
         (!is_over).then_some(0.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::config_manager::read_script;
+
+    #[test]
+    fn any_stroke_that_loads_stays_between_its_points_and_ends() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let numbers =
+            ["0", "0", "0.25", "0.25", "0.5", "1", "1", "1e-9", "-1", "nan", "inf", "'a'", "0, 0"];
+        let mut loaded = 0;
+        for seed in 0..3000 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let (count, length, choice) =
+                (random.usize(1..4), random.usize(2..4), [7, numbers.len()][random.usize(..2)]);
+            let mut point = || {
+                format!(
+                    "[{}]",
+                    Vec::from_iter((0..length).map(|_| numbers[random.usize(..choice)])).join(", ")
+                )
+            };
+            let points = Vec::from_iter((0..count).map(|_| point())).join(", ");
+            std::fs::write(&file, format!("[[script]]\nat = 0.1\nstroke = [{points}]")).unwrap();
+            let Ok(cues) = read_script(file.path()) else { continue };
+            let (mut script, mut input) =
+                (Script { cues, ..Script::default() }, EffectInput::default());
+            for step in 0..12 {
+                let step = Step { start: f64::from(step) * 0.1, end: f64::from(step + 1) * 0.1 };
+                script.step(
+                    step,
+                    &mut Feed { input: &mut input, idle: 0.0, source: 0, was_touched: false },
+                );
+            }
+            let is_between = |push: &Push| match push {
+                Push::Path { points, .. } => points.as_flattened().iter().all(|it| it.abs() <= 1.0),
+                _ => false,
+            };
+            assert!(!input.due().is_empty() && input.due().iter().all(is_between), "{points}");
+            assert_eq!(script.next_push(0.0), None, "{points}");
+            loaded += 1;
+        }
+        assert!(loaded > 1000);
+    }
+}
