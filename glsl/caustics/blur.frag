@@ -15,7 +15,7 @@ const float SPLIT = 0.25;
 // Where steep waves cross, the sum can come out too low. This is about the least light at depth 1.
 const float DIMMEST = 0.27;
 
-// Each read blends four texels. Four that are turned this way, and one between them, make a round blur with no gaps.
+// Each read blends four texels. Four turned this way, and one between them, make a round blur.
 const vec2 REACH = vec2(1.2, 0.4), ACROSS = vec2(-0.4, 1.2);
 
 vec3 light_at(vec2 texels_away) {

@@ -1,9 +1,9 @@
 #version 330 core
 // The light that enters at one cell. Its brightness is its area before, over its area after.
 //
-// A short wave's line of light is thinner than a texel, and point samples of it would be beads. So the
-// short waves' share is carried as a flow, the light that they move aside, and the blur pass adds up
-// what flows into each texel. That is exact however thin the line is. The brightness keeps the rest.
+// A short wave's line of light is thinner than a texel, and point samples of it would be beads. So
+// the short waves' share is carried as a flow: the light that they move aside. The blur pass adds up
+// what flows into each texel, which is exact however thin the line is. The brightness keeps the rest.
 
 uniform sampler2D rays;
 
