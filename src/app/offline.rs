@@ -147,9 +147,9 @@ impl Offline {
         let limit = gl.texture_limit();
         let wanted =
             asked.or(content.size()).or(config.window.size).unwrap_or(WindowConfig::DEFAULT_SIZE);
+        let fits = |size: Size| size[0].max(size[1]) <= limit && check_size(size).is_ok();
         // A size that nobody asked for gives way to the limits.
-        let size @ [width, height] =
-            shrunk(wanted, |size| size[0].max(size[1]) <= limit && check_size(size).is_ok());
+        let size @ [width, height] = shrunk(wanted, fits);
         if size != wanted {
             ensure!(asked.is_none(), "--size is past this driver's limit of {limit} pixels a side");
             log::warn!("the scene is past the size limits, so it is scaled to {width}x{height}");
@@ -167,12 +167,11 @@ impl Offline {
         faults.chain(water.warnings(&project)).for_each(|warning| log::warn!("{warning}"));
         let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8)?;
         let twice = size.map(|side| 2 * side);
-        let has_room = twice[0].max(twice[1]) <= limit && check_size(twice).is_ok();
-        if supersamples && !has_room {
+        if supersamples && !fits(twice) {
             log::warn!("twice {width}x{height} is past the size limits, so it is not supersampled");
         }
         let large = || RenderTexture::new(&gl.enter(), twice, Format::RGBA8);
-        let doubled = if supersamples && has_room { Some([large()?, large()?]) } else { None };
+        let doubled = if supersamples && fits(twice) { Some([large()?, large()?]) } else { None };
         Ok(Self { water, target, doubled, context })
     }
 

@@ -1,6 +1,6 @@
 //! The passes that find motion, on the GPU. See `glsl/motion`.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size, extent};
 use oilwave::{Position, Shaders, Source, Target};
 
@@ -13,14 +13,21 @@ const FORCE_CELLS: f32 = 135.0;
 /// A picture is compared with about this many seconds before it, so that slow walkers count too.
 const MEMORY: f64 = 0.12;
 
+struct Programs {
+    brightness: Program,
+    change: Program,
+    force: Program,
+    seen: Program,
+}
+
 pub struct Detector {
-    /// Those of the passes below, and the one that shows what is seen.
-    programs: [Program; 4],
+    programs: Programs,
     picture: Option<RenderTexture>,
     /// The newest is first.
     brightness: [RenderTexture; 2],
     change: RenderTexture,
-    force: Option<RenderTexture>,
+    /// It has the shape of the surface.
+    force: RenderTexture,
 }
 
 impl Detector {
@@ -34,11 +41,16 @@ impl Detector {
         };
         let cells = || RenderTexture::new(gl, CELLS, Format::FILTERED_RG32F);
         Ok(Self {
-            programs: [build("brightness")?, build("change")?, build("force")?, build("seen")?],
+            programs: Programs {
+                brightness: build("brightness")?,
+                change: build("change")?,
+                force: build("force")?,
+                seen: build("seen")?,
+            },
             picture: None,
             brightness: [cells()?, cells()?],
             change: cells()?,
-            force: None,
+            force: RenderTexture::new(gl, [1, 1], Format::FILTERED_RG32F)?,
         })
     }
 
@@ -52,9 +64,13 @@ impl Detector {
     ) -> Result<()> {
         let extent = extent(surface);
         let size = extent.map(|length| ((FORCE_CELLS * length) as u32).min(gl.texture_limit()));
-        RenderTexture::sized(&mut self.force, gl, size, Format::FILTERED_RG32F)?;
-        for program in &self.programs {
-            program.set(gl, "to_camera", to_square(corners).as_flattened());
+        if self.force.size() != size {
+            self.force = RenderTexture::new(gl, size, Format::FILTERED_RG32F)?;
+        }
+        let (to_camera, Programs { brightness, change, force, seen }) =
+            (to_square(corners), &self.programs);
+        for program in [brightness, change, force, seen] {
+            program.set(gl, "to_camera", to_camera.as_flattened());
             program.set(gl, "threshold", &[threshold]);
             program.set(gl, "cells", &CELLS.map(|cells| cells as f32));
             program.set(gl, "extent", &extent);
@@ -72,33 +88,32 @@ impl Detector {
     ) -> Result<Source> {
         RenderTexture::sized(&mut self.picture, gl, size, Format::RGBA8)?.texture.write(gl, pixels);
         let renewal = after.map_or(1.0, |seconds| (1.0 - (-seconds / MEMORY).exp()).min(0.99));
-        self.programs[0].set(gl, "renewal", &[renewal as f32]);
-        self.run(gl, 0, &self.brightness[1]);
+        self.programs.brightness.set(gl, "renewal", &[renewal as f32]);
+        self.run(gl, &self.programs.brightness, &self.brightness[1]);
         self.brightness.swap(0, 1);
         self.brightness[0].texture.use_mipmaps(gl, true);
-        self.run(gl, 1, &self.change);
+        self.run(gl, &self.programs.change, &self.change);
         self.change.texture.use_mipmaps(gl, true);
-        let force = self.force.as_ref().context("the picture has no place")?;
-        self.run(gl, 2, force);
-        Ok(force.as_source())
+        self.run(gl, &self.programs.force, &self.force);
+        Ok(self.force.as_source())
     }
 
     pub fn show(&self, gl: &Scope, target: &Target) {
         gl.bind_host_target(target);
-        gl.covering(|| self.fill(gl, 3, target.size));
+        gl.covering(|| self.fill(gl, &self.programs.seen, target.size));
     }
 
-    fn run(&self, gl: &Scope, pass: usize, into: &RenderTexture) {
+    fn run(&self, gl: &Scope, program: &Program, into: &RenderTexture) {
         into.bind_target(gl);
-        self.fill(gl, pass, into.size());
+        self.fill(gl, program, into.size());
     }
 
-    fn fill(&self, gl: &Scope, pass: usize, size: Size) {
-        self.programs[pass].bind_samplers(gl, |name| match name {
+    fn fill(&self, gl: &Scope, program: &Program, size: Size) {
+        program.bind_samplers(gl, |name| match name {
             "picture" => self.picture.as_ref().map(RenderTexture::binding),
             "brightness" => Some(self.brightness[0].binding()),
             _ => Some(self.change.binding()),
         });
-        gl.fill(&self.programs[pass], [Rect::of(size)]);
+        gl.fill(program, [Rect::of(size)]);
     }
 }

@@ -77,13 +77,16 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     let own_length = own_length.map(|seconds| {
         if *loops { looping::length_from(seconds, fps) } else { seconds.max(1.0 / fps) }
     });
-    let cues = job.project.config.script.iter().flatten().filter(|_| scene.script.is_some());
-    let last_cue = cues.map(Cue::end).reduce(f64::max);
-    let usual_length = match own_length.or_else(|| job.motion_seconds()) {
-        Some(length) if last_cue.is_none_or(|end| end < length) => length,
-        _ => last_cue.unwrap_or(0.0) + USUAL_SECONDS,
+    let usual_length = || {
+        let cues = job.project.config.script.iter().flatten().filter(|_| scene.script.is_some());
+        let last_cue = cues.map(Cue::end).reduce(f64::max);
+        let length = match own_length.or_else(|| job.motion_seconds()) {
+            Some(length) if last_cue.is_none_or(|end| end < length) => length,
+            _ => last_cue.unwrap_or(0.0) + USUAL_SECONDS,
+        };
+        length.min(*DURATION.end())
     };
-    let frames = frame_count(scene.duration.unwrap_or(usual_length.min(*DURATION.end())), fps)?;
+    let frames = frame_count(scene.duration.unwrap_or_else(usual_length), fps)?;
     let seconds = frames as f64 / fps;
     let overlap = if *loops { looping::overlap_frames(frames, fps) } else { 0 };
     if *loops {
