@@ -13,7 +13,7 @@ const vec4 SHORTER = vec4(0.0, 0.3, 0.8, 1.0);
 
 // cos(2 pi turns) within 0.0002, for a third of the cost.
 vec4 wave(vec4 turns) {
-    vec4 x = abs(fract(turns) - 0.5) - 0.25, x2 = x * x;
+    vec4 x = 0.25 - abs(turns - round(turns)), x2 = x * x;
     return x * (6.28128 + x2 * (-41.0952 + x2 * 73.5855));
 }
 

@@ -31,9 +31,8 @@ vec2 squeeze_of(vec2 position, vec2 wider) {
     // The long axis of the ellipse that these span. Rounding alone must give none.
     vec2 squares = dx * dx + dy * dy + more * more;
     float a = 0.5 * (squares.x - squares.y), b = dx.x * dx.y + dy.x * dy.y + more.x * more.y;
-    float r = sqrt(a * a + b * b), share = max(r - 0.1, 0.0) / max(r, 0.1);
-    vec2 axis = sqrt(max(r + vec2(a, -a), 0.0) * share);
-    return vec2(axis.x, b < 0.0 ? -axis.y : axis.y) / target_size;
+    vec2 axis = sqrt(max(sqrt(a * a + b * b) + vec2(a, -a) - 0.08, 0.0));
+    return vec2(axis.x, b < 0.0 ? -axis.y : axis.y) * (1.0 / target_size);
 }
 
 // Like scene_at, for a position that waves have moved. It keeps thin lines whole.
@@ -44,7 +43,7 @@ vec4 refracted_scene(vec2 position) {
 
 // Close to cos(2 pi turns), for far less.
 vec4 waves_of(vec4 turns) {
-    vec4 x = abs(fract(turns) - 0.5) - 0.25;
+    vec4 x = 0.25 - abs(turns - round(turns));
     return x * (6.0 - 32.0 * x * x);
 }
 

@@ -33,12 +33,14 @@ vec4 refraction(vec2 position, vec2 normal, float steep) {
 #if defined(LIGHT_IS_ZERO) || defined(GENTLE_WAVES)
     return scene_at(position + offset);
 #else
+    const float THIRD = 1.0 / 3.0;
     // Three reads both keep thin lines whole and split the colours.
     vec2 seen = position + offset, colors = offset * (DISPERSION * split * light);
-    vec2 apart = squeeze_of(seen, 3.0 * colors) * (steep / 3.0), pixels = apart * target_size;
+    vec2 apart = squeeze_of(seen, 3.0 * colors) * (steep * THIRD), pixels = apart * target_size;
     float hue = 0.5 * steep * dot(colors * target_size, pixels) / (dot(pixels, pixels) + 0.01);
-    vec4 near = scene_at(seen - apart), far = scene_at(seen + apart), middle = scene_at(seen);
-    return middle + (near + far - 2.0 * middle) / 3.0 + (far - near) * hue * vec4(-1.0, 0.0, 1.0, 0.0);
+    // The middle one comes first, since it need not wait for `apart`.
+    vec4 middle = scene_at(seen), near = scene_at(seen - apart), far = scene_at(seen + apart);
+    return middle + (near + far - 2.0 * middle) * THIRD + (far - near) * hue * vec4(-1.0, 0.0, 1.0, 0.0);
 #endif
 }
 
@@ -75,10 +77,8 @@ const float MIRROR = 0.12, SUNWARD_MIRROR = 0.16;
 // How much brighter the sky is around the sun than overhead.
 const float SKY_GRADIENT = 0.2;
 
-vec3 with_sky(vec4 color, vec2 lean) {
-    float mirrored = MIRROR * dot(lean, lean) + SUNWARD_MIRROR * max(lean.x, 0.0);
-    vec3 above = SKY_COLOR * (color.a * mix(1.0, lean.x, SKY_GRADIENT));
-    return mix(color.rgb, above, min(light * sky * mirrored, 1.0));
+float mirrored_share(vec2 lean) {
+    return min(light * sky * (MIRROR * dot(lean, lean) + SUNWARD_MIRROR * max(lean.x, 0.0)), 1.0);
 }
 
 // The normal that mirrors the sun, and how far off it may be, along and across. Faint waves never reach it.
@@ -92,7 +92,7 @@ float sunlight(vec2 normal, vec2 lean, float steep) {
     glow *= glow;
     float sum = SUN_GLOW * glow * glow;
 #ifndef GENTLE_WAVES
-    vec2 turned = by_sun(normal), miss = vec2(abs(turned.x) - SUN_NORMAL, turned.y) / SUN_SIZE;
+    vec2 turned = by_sun(normal), miss = vec2(abs(turned.x) - SUN_NORMAL, turned.y) * (1.0 / SUN_SIZE);
     // The two images must not meet over level water, however wide they are drawn.
     sum += glint_of(miss) * steep * min(4.0 * lean.x * lean.x, 1.0) * (lean.x > 0.0 ? SUN_GLINT : BACK_GLINT);
 #endif
@@ -103,25 +103,30 @@ float sunlight(vec2 normal, vec2 lean, float steep) {
 vec4 look(vec2 position) {
     vec2 normal = normal_at(position);
     float curvature = curvature_at(position), steep = steepness(normal, curvature);
-    vec4 scene = refraction(position, normal, steep), color = scene;
-#ifndef LIGHT_IS_ZERO
+#ifdef LIGHT_IS_ZERO
+    return refraction(position, normal, steep);
+#else
+    // The share of the picture's light that comes through, and the light that the surface adds.
+    vec3 gain = vec3(1.0), added = vec3(0.0);
     vec2 lean = lean_of(normal);
 #ifndef CAUSTICS_IS_ZERO
-    color.rgb *= focus_gain(curvature);
+    gain *= focus_gain(curvature);
 #endif
 #ifndef SHADING_IS_ZERO
-    color.rgb *= slope_gain(lean);
+    gain *= slope_gain(lean);
 #endif
 #ifndef SKY_IS_ZERO
-    color.rgb = with_sky(color, lean);
+    float mirrored = mirrored_share(lean);
+    gain *= 1.0 - mirrored;
+    added += SKY_COLOR * (mirrored * mix(1.0, lean.x, SKY_GRADIENT));
 #endif
 #ifndef GLINTS_IS_ZERO
-    color.rgb += SUN_COLOR * (color.a * light * glints * sunlight(normal, lean, steep));
+    added += SUN_COLOR * (light * glints * sunlight(normal, lean, steep));
 #endif
+    vec4 scene = refraction(position, normal, steep);
+    vec3 change = scene.rgb * (gain - 1.0) + scene.a * added;
     // A pale picture has little room for more light, and the shadows must not outweigh that.
-    vec3 change = color.rgb - scene.rgb;
     change -= min(change, 0.0) * (0.3 * min(min(scene.r, scene.g), min(scene.b, 1.0)));
-    color.rgb = lit(scene.rgb, change, color.a);
+    return vec4(lit(scene.rgb, change, scene.a), scene.a);
 #endif
-    return color;
 }

@@ -30,19 +30,18 @@ const float SHADING = 0.4;
 
 vec4 bed(vec2 position, vec2 normal, vec2 lean) {
     vec2 offset = normal * (REFRACTION * depth * per_length);
+    vec3 kept = tint * tint;
+    vec3 light = kept / (kept + depth * (1.0 - kept) + 1e-6);
+    light *= 1.0 + SHADING * lean.x * inversesqrt(lean.x * lean.x + 0.04);
+#ifndef CAUSTICS_IS_ZERO
+    light *= mix(vec3(1.0), caustics_at(position + 0.5 * offset), SUN_SHARE * caustics);
+#endif
 #ifdef GENTLE_WAVES
     vec4 color = scene_at(position + offset);
 #else
     vec4 color = refracted_scene(position + offset);
 #endif
-    vec3 kept = tint * tint;
-    vec3 through = kept / (kept + depth * (1.0 - kept) + 1e-6);
-    color.rgb = (color.rgb * color.rgb + (HAZE * depth * color.a) * kept * kept) * through;
-    color.rgb *= 1.0 + SHADING * lean.x * inversesqrt(lean.x * lean.x + 0.04);
-#ifndef CAUSTICS_IS_ZERO
-    color.rgb *= mix(vec3(1.0), caustics_at(position + 0.5 * offset), SUN_SHARE * caustics);
-#endif
-    return color;
+    return vec4((color.rgb * color.rgb + (HAZE * depth * color.a) * kept * kept) * light, color.a);
 }
 
 // The eye looks towards the sun, this far from straight down, as a sine and a cosine.
@@ -60,7 +59,7 @@ float mirrored_share(vec2 lean) {
 vec3 sky_in(vec2 position, vec2 normal, vec2 lean) {
 #ifdef SKY_PICTURE_IS_ZERO
     // Blue, and paler towards a bank of cloud under the sun. Its edge makes the surface glossy.
-    float low = smoothstep(-0.1, 0.2, lean.x), edge = lean.x - CLOUD_LEAN - 1.5 * lean.y * lean.y;
+    float low = smoothstep(0.0, 1.0, (lean.x + 0.1) * (1.0 / 0.3)), edge = lean.x - CLOUD_LEAN - 1.5 * lean.y * lean.y;
     float cloud = smoothstep(-1.0, 1.0, edge / (0.035 + 1.5 * fwidth(edge)));
     return mix(mix(ZENITH, HORIZON, low * low), CLOUD, cloud);
 #else
@@ -79,7 +78,7 @@ const vec4 WAVELETS_X = vec4(53.0, -41.0, 13.0, 37.0), WAVELETS_Y = vec4(17.0, 2
 const vec4 WAVELETS_RIDE = vec4(5.0, -7.0, 3.0, -4.0);
 
 float sunlight(vec2 position, vec2 lean) {
-    vec2 miss = (lean - SUN_LEAN) / GLITTER, place = position * extent;
+    vec2 miss = (lean - SUN_LEAN) * (1.0 / GLITTER), place = position * extent;
     float crests = dot(waves_of(WAVELETS_X * place.x + WAVELETS_Y * place.y + WAVELETS_RIDE * (lean.x + lean.y)), vec4(0.25));
     // On a fine ring the sun's image is thinner than a pixel, and would flicker.
     float thin = fwidth(miss.x), spot = max(crests - 0.47 - 0.5 * dot(miss, miss), 0.0);
@@ -100,12 +99,16 @@ vec3 encoded(vec3 light, float white) {
 vec4 look(vec2 position) {
     vec2 normal = normal_at(position);
     vec2 lean = -by_sun(normal);
-    vec4 color = bed(position, normal, lean);
+    float mirrored = 0.0;
+    vec3 above = vec3(0.0);
 #ifndef SKY_IS_ZERO
-    color.rgb = mix(color.rgb, color.a * color.a * sky_in(position, normal, lean), min(sky * mirrored_share(lean), 1.0));
+    mirrored = min(sky * mirrored_share(lean), 1.0);
+    above += mirrored * sky_in(position, normal, lean);
 #endif
 #ifndef GLINTS_IS_ZERO
-    color.rgb += SUN_COLOR * (color.a * color.a * glints * sunlight(position, lean));
+    above += SUN_COLOR * (glints * sunlight(position, lean));
 #endif
-    return on_water(position, vec4(encoded(color.rgb, color.a), color.a));
+    vec4 below = bed(position, normal, lean);
+    vec3 light = below.rgb * (1.0 - mirrored) + below.a * below.a * above;
+    return on_water(position, vec4(encoded(light, below.a), below.a));
 }
