@@ -55,8 +55,10 @@ float turn_of(float n) { return 1.0 - 4.0 * fract(0.5 * n); }
 
 // xy: from the fish to the pixel; zw: from the circle's centre to the fish.
 vec4 fish(float n, vec2 place, vec2 room, float beats) {
-    float lap = beats * ((10.5 + 7.0 * fract((n * 5.0 + 0.5) / 7.0)) * turn_of(n));
-    vec2 centre = room * (fract(vec2(n * 5.0 + 0.5, n * 4.2 + 2.1) / 6.0) - 0.5), outwards = wave(lap + (n * 0.3342 - vec2(0.0, 0.25)));
+    // Two fish share a pace, and mirror each other.
+    float pair = floor(0.5 * n);
+    vec2 lap = wave(beats * (11.0 + 3.0 * pair) + (pair * 0.41 - vec2(0.0, 0.25))), outwards = turn_of(n) > 0.0 ? lap : -lap.yx;
+    vec2 centre = room * (fract(vec2(n * 5.0 + 0.5, n * 4.2 + 2.1) / 6.0) - 0.5);
     return vec4(place - centre - outwards * orbit_of(n), outwards);
 }
 
@@ -66,7 +68,7 @@ vec3 paint(float n, vec4 it, float pixels, float beats, vec3 rgb) {
     mat2 frame = mat2(-it.w * turn_of(n), it.z, it.z * turn_of(n), it.w);
     vec2 at = frame * it.xy * (1.0 / size_of(n));
     vec2 strokes = wave(beats * (170.0 + 13.0 * n) + 0.159 * n + vec2(0.0, 0.382 * at.x));
-    at.y += 0.4 * size_of(n) / orbit_of(n) * at.x * at.x + (1.0 - at.x) * (0.035 - 0.0175 * at.x) * strokes.y;
+    at.y += (0.15 + 0.016 * n) * at.x * at.x + (1.0 - at.x) * (0.035 - 0.0175 * at.x) * strokes.y;
     vec2 side = vec2(at.x, abs(at.y)), eye = side - vec2(0.82, 0.14), rows = wave(at.x * 6.68 + at.y * vec2(7.32, -7.32));
     float scales = rows.x * rows.y * cover(0.55 - at.x, 11.0);
     float marks = blotches(at * vec2(0.796, 1.035) + (n * 0.589 - 0.25)) + 0.05 * scales;
@@ -74,8 +76,9 @@ vec3 paint(float n, vec4 it, float pixels, float beats, vec3 rgb) {
     float light = (0.55 + 0.47 * sqrt(clamp(depth * 5.0, 0.0, 1.0))) * (1.0 + 0.035 * scales);
     light *= 1.0 - 0.85 * cover(0.013 - 19.0 * dot(eye, eye), sharpness);
 
-    float shadow = cover(body(at - frame * vec2(0.2, -0.28)), 2.94);
-    rgb *= 1.0 - shadow * shadow * (1.26 - 0.84 * shadow);
+    vec2 below = (at - frame * vec2(0.2, -0.28) - vec2(0.15, 0.0)) * vec2(0.72, 2.3);
+    float shadow = max(1.0 - dot(below, below), 0.0);
+    rgb *= 1.0 - 0.48 * shadow * shadow;
     bool is_gold = n == 1.0 || n == 4.0, has_black = n == 2.0 || n == 5.0;
     rgb = mix(rgb, is_gold ? vec3(0.965, 0.85, 0.675) : vec3(0.95, 0.765, 0.665), fin(side, strokes.x));
 
@@ -96,7 +99,7 @@ void mainImage(out vec4 color, in vec2 pixel) {
     for (int i = 5; i >= 0; i--) {
         float n = float(i);
         fishes[i] = fish(n, place, extent - 0.75, beats);
-        if (dot(fishes[i].xy, fishes[i].xy) < 3.0 * size_of(n) * size_of(n)) near = near * 8 + i + 1;
+        if (dot(fishes[i].xy, fishes[i].xy) < 3.2 * size_of(n) * size_of(n)) near = near * 8 + i + 1;
     }
     vec3 rgb = pond(place, beats);
     do {
