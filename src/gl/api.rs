@@ -47,14 +47,16 @@ impl Gl {
             }
             api.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32
         };
-        Ok(Self(Rc::new(Shared {
+        let gl = Self(Rc::new(Shared {
             api,
             texture_limit,
             restores_state: true.into(),
             areas,
             host_sampler,
             host_reader,
-        })))
+        }));
+        gl.enter().lay_out_instances();
+        Ok(gl)
     }
 
     /// Whether a `Scope` reads the state and gives it back, which makes a threaded driver wait.

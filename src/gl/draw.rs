@@ -39,30 +39,28 @@ impl Scope {
         self.adding(|| self.draw(program, self.viewport.get(), 4, instances));
     }
 
+    /// Tells the vertex array how instances are laid out, which it keeps.
+    pub(super) fn lay_out_instances(&self) {
+        let (api, stride) = (self.gl.api(), size_of::<Instance>() as i32);
+        // SAFETY: the context is current, and both attributes lie within an instance.
+        unsafe {
+            api.bind_buffer(glow::ARRAY_BUFFER, Some(self.gl.0.areas.buffer.id));
+            for (location, floats, offset) in [(0, 4, 0), (1, 3, 16)] {
+                api.enable_vertex_attrib_array(location);
+                api.vertex_attrib_pointer_f32(location, floats, glow::FLOAT, false, stride, offset);
+                api.vertex_attrib_divisor(location, 1);
+            }
+        }
+    }
+
     fn draw(&self, program: &Program, within: Rect, corners: i32, instances: &[Instance]) {
         program.activate(self);
         self.scissor(within);
-        let api = self.gl.api();
-        // SAFETY: the context is current, and both attributes lie within each instance drawn.
+        let (api, bytes) = (self.gl.api(), bytemuck::cast_slice(instances));
+        // SAFETY: the context is current, and the buffer holds each instance drawn.
         unsafe {
             api.bind_buffer(glow::ARRAY_BUFFER, Some(self.gl.0.areas.buffer.id));
-            api.buffer_data_u8_slice(
-                glow::ARRAY_BUFFER,
-                bytemuck::cast_slice(instances),
-                glow::STREAM_DRAW,
-            );
-            for (location, floats, offset) in [(0, 4, 0), (1, 3, 16)] {
-                api.enable_vertex_attrib_array(location);
-                api.vertex_attrib_pointer_f32(
-                    location,
-                    floats,
-                    glow::FLOAT,
-                    false,
-                    size_of::<Instance>() as i32,
-                    offset,
-                );
-                api.vertex_attrib_divisor(location, 1);
-            }
+            api.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW);
             api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, corners, instances.len() as i32);
         }
     }
