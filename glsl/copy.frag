@@ -1,6 +1,8 @@
 #version 330 core
 // The scene under calm water, where it cannot simply be blitted.
 
+// Nothing is bent, so land makes no difference.
+#undef HAS_MASK
 #include "include/scene.glsl"
 
 in vec2 position;

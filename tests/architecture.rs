@@ -8,9 +8,12 @@ fn modules(folder: &Path, path: &[String], found: &mut BTreeMap<Vec<String>, (Pa
     for file in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = file.file_stem().unwrap().to_str().unwrap().to_owned();
         let inner = [path, std::slice::from_ref(&name)].concat();
+        if ["tests", "main"].contains(&name.as_str()) {
+            continue;
+        }
         if file.is_dir() {
             modules(&file, &inner, found);
-        } else if !["tests", "main"].contains(&name.as_str()) {
+        } else {
             let text = std::fs::read_to_string(&file).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
             found.insert(

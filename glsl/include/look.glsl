@@ -37,8 +37,8 @@ vec2 squeeze_of(vec2 position, vec2 wider) {
 
 // Like scene_at, for a position that waves have moved. It keeps thin lines whole.
 vec4 refracted_scene(vec2 position) {
-    vec2 apart = 0.25 * squeeze_of(position, vec2(0.0));
-    return 0.5 * (scene_at(position - apart) + scene_at(position + apart));
+    mat3x4 colors = scene_along(position, 0.25 * squeeze_of(position, vec2(0.0)));
+    return 0.5 * (colors[1] + colors[2]);
 }
 
 // Close to cos(2 pi turns), for far less.

@@ -2,23 +2,8 @@
 
 uniform sampler2D scene;
 
-#ifdef HAS_MASK
-// xy: from land to its mirror image in the water; z: 0 on land, 1 in water; w: 1 in open water.
-uniform sampler2D coast;
-uniform vec4 target_area; // x, y, width and height in pixels
-
-vec2 way_to_water(vec2 position) {
-    return (textureLod(coast, position, 0.0).xy * 65535.0 - 32768.0) / 32767.0;
-}
-#endif
-
-// Beyond its border the scene is mirrored. Seen from the water, so it is beyond a shore.
-vec4 scene_at(vec2 position) {
-#ifdef HAS_MASK
-    vec2 own = (gl_FragCoord.xy - target_area.xy) / target_area.zw;
-    position = min(abs(position), 2.0 - position);
-    if (textureLod(coast, vec2(own.x, 1.0 - own.y), 0.0).z > 0.0) position += way_to_water(position);
-#endif
+// The scene with its land. Beyond its border it is mirrored.
+vec4 unmasked_scene(vec2 position) {
 #ifndef SOURCE_IS_TOP_FIRST
     position.y = 1.0 - position.y;
 #endif
@@ -32,6 +17,42 @@ vec4 scene_at(vec2 position) {
     color.rgb = mix(curved, 12.92 * color.rgb, lessThan(color.rgb, vec3(0.0031308)));
 #endif
     return color;
+}
+
+#ifdef HAS_MASK
+// xy: from land to its mirror image in the water; z: 0 on land, 1 in water; w: rises to 1 over 0.07
+// of the short side from the shore, as a smoothstep.
+uniform sampler2D coast;
+uniform vec4 target_area; // x, y, width and height in pixels
+
+// Seen from the water, the scene is mirrored beyond a shore. This moves `position` so, and gives the
+// square of about how many pixels it then is from land.
+float leave_land(inout vec2 position) {
+    vec2 size = target_area.zw, own = (gl_FragCoord.xy - target_area.xy) / size;
+    position = min(abs(position), 2.0 - position);
+    vec4 there = textureLod(coast, position, 0.0);
+    vec2 way = (there.xy * 65535.0 - 32768.0) * (1.0 / 32767.0), inland = 0.5 * way * size;
+    if (textureLod(coast, vec2(own.x, 1.0 - own.y), 0.0).z > 0.0) position += way;
+    float open_water = 0.07 * min(size.x, size.y);
+    return dot(inland, inland) + there.w * open_water * open_water * (1.0 / 3.0);
+}
+#endif
+
+vec4 scene_at(vec2 position) {
+#ifdef HAS_MASK
+    leave_land(position);
+#endif
+    return unmasked_scene(position);
+}
+
+// The scene at `position`, and `apart` before and after it. Beside land, the three draw closer.
+mat3x4 scene_along(vec2 position, vec2 apart) {
+#ifdef HAS_MASK
+    vec2 pixels = apart * target_area.zw;
+    apart *= sqrt(min((leave_land(position) + 0.25) / (dot(pixels, pixels) + 1e-6), 1.0));
+#endif
+    // The middle one comes first, since it need not wait for `apart`.
+    return mat3x4(unmasked_scene(position), unmasked_scene(position - apart), unmasked_scene(position + apart));
 }
 
 vec4 to_target(vec4 color) {

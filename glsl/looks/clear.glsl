@@ -38,8 +38,8 @@ vec4 refraction(vec2 position, vec2 normal, float steep) {
     vec2 seen = position + offset, colors = offset * (DISPERSION * split * light);
     vec2 apart = squeeze_of(seen, 3.0 * colors) * (steep * THIRD), pixels = apart * target_size;
     float hue = 0.5 * steep * dot(colors * target_size, pixels) / (dot(pixels, pixels) + 0.01);
-    // The middle one comes first, since it need not wait for `apart`.
-    vec4 middle = scene_at(seen), near = scene_at(seen - apart), far = scene_at(seen + apart);
+    mat3x4 three = scene_along(seen, apart);
+    vec4 middle = three[0], near = three[1], far = three[2];
     return middle + (near + far - 2.0 * middle) * THIRD + (far - near) * hue * vec4(-1.0, 0.0, 1.0, 0.0);
 #endif
 }

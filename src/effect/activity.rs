@@ -24,7 +24,7 @@ const GENTLE_SHARE: f32 = 0.67;
 
 /// Water settles only once no slope is over this. The damping then grows by this much each step,
 /// which takes the last waves away smoothly, in under three seconds.
-const SETTLING_SLOPE: f32 = 0.08;
+const SETTLING_SLOPE: f32 = 0.1;
 const SETTLING_RAMP: f32 = 4e-4;
 
 /// What the survey says of a tile: its greatest height and its steepest slope.

@@ -1,5 +1,7 @@
 //! Drawing and blitting.
 
+use std::time::Instant;
+
 use glow::HasContext;
 
 use super::owned::Vertices;
@@ -81,6 +83,16 @@ impl Scope {
         keep(glow::ONE_MINUS_SRC_ALPHA);
         self.adding(draw);
         keep(glow::ONE);
+    }
+
+    /// The seconds that `draw` takes, which waits for the GPU twice. Timer queries would not wait,
+    /// but on llvmpipe they time only the last tile.
+    pub fn time(&self, draw: impl FnOnce()) -> f64 {
+        self.gl.finish();
+        let start = Instant::now();
+        draw();
+        self.gl.finish();
+        start.elapsed().as_secs_f64()
     }
 
     /// Stretches all of `from` over `area` of `to`.

@@ -14,7 +14,6 @@ mod host;
 mod owned;
 mod program;
 mod state;
-mod stopwatch;
 mod texture;
 #[cfg(feature = "app")]
 mod window;
@@ -26,7 +25,6 @@ pub use headless::Headless;
 pub use host::{ColorSpace, RowOrder, Source, SourceFacts, Target};
 pub use program::{Program, ProgramCache};
 pub use state::Scope;
-pub use stopwatch::Stopwatch;
 pub use texture::{Binding, Format, ReadBack, RenderTexture, Texture, Wrap};
 #[cfg(feature = "app")]
 pub use window::GlWindow;

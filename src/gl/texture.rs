@@ -154,24 +154,23 @@ impl Texture {
 
     /// Replaces every pixel.
     pub fn write(&self, gl: &Scope, pixels: &[u8]) {
-        assert_eq!(pixels.len(), self.bytes());
+        self.write_middle(gl, self.size, pixels);
+    }
+
+    /// Replaces every pixel with the middle of a picture of `size`, which is no smaller.
+    pub fn write_middle(&self, gl: &Scope, size: Size, pixels: &[u8]) {
+        let Format { channels, kind, bytes, .. } = self.format;
+        assert_eq!(pixels.len(), size[0] as usize * size[1] as usize * bytes);
+        assert!((0..2).all(|i| size[i] >= self.size[i]));
+        let [x, y] = [0, 1].map(|i| (size[i] - self.size[i]) as usize / 2);
+        let pixels = PixelUnpackData::Slice(Some(&pixels[(y * size[0] as usize + x) * bytes..]));
+        let (api, [width, height]) = (gl.gl.api(), Rect::of(self.size).max);
         self.bind(gl);
-        let ([width, height], Format { channels, kind, .. }) =
-            (Rect::of(self.size).max, self.format);
-        let pixels = PixelUnpackData::Slice(Some(pixels));
-        // SAFETY: the context is current; rows are tightly packed and `pixels` holds them all.
+        // SAFETY: the context is current, and `pixels` holds every row that is read.
         unsafe {
-            gl.gl.api().tex_sub_image_2d(
-                glow::TEXTURE_2D,
-                0,
-                0,
-                0,
-                width,
-                height,
-                channels,
-                kind,
-                pixels,
-            );
+            api.pixel_store_i32(glow::UNPACK_ROW_LENGTH, size[0] as i32);
+            api.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, channels, kind, pixels);
+            api.pixel_store_i32(glow::UNPACK_ROW_LENGTH, 0);
         }
     }
 

@@ -79,6 +79,19 @@ fn rotated_clips_are_upright_and_wide_pixels_become_square() {
     assert!(calm(&folder, "mirror.mp4", "")[(120, 16)][0] > 200);
 }
 
+#[test]
+fn a_small_video_covers_a_surface_of_another_shape_from_its_middle() {
+    let folder = Folder::new();
+    folder.ffmpeg("-f lavfi -i color=s=64x48:d=0.1,format=gbrp,geq=r=4*X:g=4*Y:b=0 -c:v png a.mov");
+    for (size, cut) in [("128x72", [0, 6]), ("64x96", [16, 0])] {
+        for (x, y, pixel) in calm(&folder, "a.mov", &format!("--size {size}")).enumerate_pixels() {
+            let [red, green] =
+                [2 * x + 4 * cut[0], 2 * y + 4 * cut[1]].map(|it| it.saturating_sub(1) as u8);
+            assert!(is_near(pixel.0, [red, green, 0], 1), "{size} at {x}, {y}: {pixel:?}");
+        }
+    }
+}
+
 /// A losslessly coded counter of 60 frames at 30 a second, each 4 levels redder.
 fn long_counter(folder: &Folder, more: &str) {
     let counter = "-f lavfi -i color=s=16x16:r=30:d=2,format=gbrp,geq=r=N*4:g=0:b=0";

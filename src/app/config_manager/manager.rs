@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use oilwave::{Catalog, Settings, Shaders};
-use toml_edit::{DocumentMut, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
 use super::config::{Config, SceneConfig};
 use super::document;
 use super::error::{ConfigError, KeyError, deserialize};
+use super::fields::Location;
 use super::file::ConfigFile;
 use super::key::Key;
 use super::layers::{Layer, Layers, Options};
@@ -59,6 +60,11 @@ impl ConfigManager {
 
     fn merged(&self) -> Result<DocumentMut> {
         let mut document = (*self.file.document).clone();
+        if !self.scenes.is_empty() {
+            // Entries for `--set` to fill in. Their paths need not be text, and are put in later.
+            let entry = InlineTable::from_iter([("source", "given")]);
+            document["scenes"] = Array::from_iter(vec![entry; self.scenes.len()]).into();
+        }
         self.layers.lay_over(&mut document)?;
         Ok(document)
     }
@@ -115,7 +121,10 @@ impl ConfigManager {
             }
         };
         if !self.scenes.is_empty() {
-            config.scenes = self.scenes.iter().map(|path| SceneConfig::file(path, 0)).collect();
+            config.scenes.resize_with(self.scenes.len(), SceneConfig::default);
+            for (scene, path) in config.scenes.iter_mut().zip(&self.scenes) {
+                scene.source = Location::of(path);
+            }
         } else if config.scenes.is_empty() {
             config.scenes = Self::built_in_scenes();
         }

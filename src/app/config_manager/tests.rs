@@ -193,6 +193,24 @@ fn set_wins_over_the_file_and_its_paths_are_the_shells() {
     assert_eq!(config.tuio.listen.unwrap().to_string(), "127.0.0.1:3333");
 }
 
+#[test]
+fn set_reaches_a_scene_of_the_command_line_and_the_files_entries_do_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("c.toml");
+    fs::write(&path, "[[scenes]]\nsource = 'a.png'\nmask = 'm.png'").unwrap();
+    let read = |key: &str| {
+        let set = vec![(key.to_owned(), "0.5".to_owned())];
+        let options = Options { config: Some(path.clone()), set, ..Options::default() };
+        ConfigManager::new(&["b.png".into(), "c.glsl".into()], &options)?
+            .config(&catalog(), Misfits::Refuse)
+    };
+    let scenes = read("scenes.1.scale").unwrap().scenes;
+    let found: Vec<_> =
+        scenes.iter().map(|it| (it.paths().collect::<Vec<_>>(), it.scale)).collect();
+    assert_eq!(found, [(vec![Path::new("b.png")], None), (vec![Path::new("c.glsl")], Some(0.5))]);
+    assert!(read("scenes.2.scale").unwrap_err().to_string().contains("no such place"));
+}
+
 const INI: &[u8] = b"[SCENES]\r\nSCENE1=\xbd\xf5\\x&a.jpg\r\nstray line\r\n[SET]\r\n; PR_WIDTH=800\r\nsR_WIDTH=1\r\nsR_WIDTH=2\r\nPR_WIDTH=1600\r\npr_height = 900 ; px\r\n";
 
 #[test]

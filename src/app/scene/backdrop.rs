@@ -122,6 +122,20 @@ impl Backdrop {
         self.fade.is_some()
     }
 
+    /// Whether a slow shader needs more frames for its picture.
+    pub fn is_unfinished(&self) -> bool {
+        self.scene.is_unfinished()
+    }
+
+    /// Draws the scene until a slow shader's picture has its full size.
+    pub fn finish(&mut self, gl: &Scope, surface: Size) -> Result<()> {
+        self.scene.draw(gl, &self.programs, surface)?;
+        while self.scene.shows_preview() {
+            self.scene.draw(gl, &self.programs, surface)?;
+        }
+        Ok(())
+    }
+
     pub fn advance_fade(&mut self, elapsed: f64) {
         self.fade.take_if(|fade| {
             fade.passed += elapsed;
@@ -136,6 +150,7 @@ impl Backdrop {
     /// Whether it would look other than when it was last drawn.
     pub fn has_changed(&self) -> bool {
         self.is_fading()
+            || self.is_unfinished()
             || self.live().is_some_and(Live::moves_by_itself)
             || self.stream().is_some_and(Stream::has_new_picture)
     }

@@ -20,6 +20,20 @@ pub fn placement(fit: Fit, size: Size, surface: Size) -> [f64; 4] {
     [(1.0 - width) / 2.0, (1.0 - height) / 2.0, width, height]
 }
 
+/// The middle part of a picture of `size` that fills `surface` when stretched, if it need not
+/// shrink, and cutting whole pixels moves nothing by more than one of the surface's.
+pub fn cropped(fit: Fit, size: Size, surface: Size) -> Option<Size> {
+    let placement = placement(fit, size, surface);
+    let side = |i: usize| {
+        let (pixels, room) = (f64::from(size[i]), f64::from(surface[i]));
+        let shown = pixels / placement[i + 2];
+        let kept = pixels - 2.0 * ((pixels - shown) / 2.0).round();
+        let is_close = (kept - shown).abs() / 2.0 * room / shown <= 1.0;
+        (is_close && shown <= pixels + 1e-6 && (1.0..=room).contains(&kept)).then_some(kept as u32)
+    };
+    Some([side(0)?, side(1)?])
+}
+
 /// `picture` as it lies on `surface`, in RGBA with the bottom row first.
 pub fn fit_picture(
     picture: &RgbaImage,
@@ -59,5 +73,20 @@ pub fn flip_rows(pixels: &mut [u8], size: Size) {
     let mut rows = pixels.chunks_exact_mut(size[0] as usize * 4);
     while let (Some(top), Some(bottom)) = (rows.next(), rows.next_back()) {
         top.swap_with_slice(bottom);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_video_is_cropped_only_where_that_lands_within_a_pixel() {
+        assert_eq!(cropped(Fit::Cover, [1280, 720], [1920, 1050]), Some([1280, 700]));
+        assert_eq!(cropped(Fit::Cover, [854, 480], [1920, 1080]), Some([854, 480]));
+        assert_eq!(cropped(Fit::Stretch, [640, 480], [1920, 1080]), Some([640, 480]));
+        assert_eq!(cropped(Fit::Contain, [640, 480], [1920, 1080]), None);
+        assert_eq!(cropped(Fit::Cover, [64, 36], [1920, 1050]), None);
+        assert_eq!(cropped(Fit::Cover, [3840, 2160], [1920, 1080]), None);
     }
 }

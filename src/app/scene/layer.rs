@@ -7,7 +7,7 @@ use image::RgbaImage;
 use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size, Wrap};
 use oilwave::{Mask, Position, Shaders};
 
-use super::fit::{fit_picture, placement};
+use super::fit::{cropped, fit_picture, placement};
 use super::live::{Live, LiveInputs, SceneTime};
 use super::load::{LoadedScene, Prepared};
 use super::overlay::Overlay;
@@ -97,7 +97,7 @@ impl Layer {
         Ok(Self {
             is_mirrored: options.mirrors && matches!(config.source, Location::Camera(..)),
             scale: config.scale,
-            slices: is_live.then(|| Slices::new(gl)).transpose()?,
+            slices: is_live.then(Slices::default),
             source: config.source,
             kind,
             fit: config.fit,
@@ -140,6 +140,18 @@ impl Layer {
         if let Kind::Stream(stream, _) = &self.kind { Some(stream.size()) } else { self.size }
     }
 
+    /// Whether a slow shader needs more frames for its picture.
+    pub fn is_unfinished(&self) -> bool {
+        self.slices.as_ref().is_some_and(Slices::is_unfinished)
+    }
+
+    pub fn shows_preview(&self) -> bool {
+        self.slices
+            .as_ref()
+            .zip(self.fitted.as_ref())
+            .is_some_and(|(slices, shown)| slices.is_preview(shown))
+    }
+
     /// A still scene is fitted once for each size, not on each frame.
     pub fn draw(
         &mut self,
@@ -147,25 +159,21 @@ impl Layer {
         programs: &ScenePrograms,
         surface: Size,
     ) -> Result<&RenderTexture> {
+        // The effect stretches a small video as it draws, which saves a pass over every pixel.
+        let cropped = match &self.kind {
+            Kind::Stream(stream, _) if !self.is_mirrored => {
+                cropped(self.fit, stream.size(), surface)
+            }
+            _ => None,
+        };
         let size = match (&self.kind, self.scale) {
             (Kind::Live(_), Some(scale)) => {
                 surface.map(|side| (f64::from(side) * scale).ceil() as u32)
             }
-            // The effect stretches it as it draws, which saves a pass over every pixel.
-            (Kind::Stream(stream, _), _)
-                if !self.is_mirrored
-                    && stream.size()[0] <= surface[0]
-                    && self.picture_placement(surface) == [0.0, 0.0, 1.0, 1.0]
-                    && stream.size()[1] <= surface[1] =>
-            {
-                stream.size()
-            }
             (Kind::Blank, _) => self.fitted.as_ref().map_or(surface, RenderTexture::size),
-            _ => surface,
+            _ => cropped.unwrap_or(surface),
         };
-        if let (Kind::Live(live), Some(slices)) = (&mut self.kind, &mut self.slices)
-            && live.moves_by_itself()
-        {
+        if let (Kind::Live(live), Some(slices)) = (&mut self.kind, &mut self.slices) {
             return slices.draw(gl, live, &mut self.fitted, size, &self.time);
         }
         let (kept, mut placement) =
@@ -183,8 +191,8 @@ impl Layer {
                 live.draw(gl, fitted, Rect::of(size), &self.time);
             }
             Kind::Stream(stream, _) if !is_blank && !stream.has_new_picture() => {}
-            Kind::Stream(stream, _) if stream.size() == size && !self.is_mirrored => {
-                fitted.texture.write(gl, stream.take_picture())
+            Kind::Stream(stream, _) if cropped.is_some() => {
+                fitted.texture.write_middle(gl, stream.size(), stream.take_picture())
             }
             Kind::Stream(stream, frame) => {
                 let frame = &RenderTexture::sized(frame, gl, stream.size(), Format::RGBA8)?.texture;

@@ -147,8 +147,8 @@ impl Live {
         self.inputs.channels.get(index).and_then(Option::as_deref).or(self.noise.as_ref())
     }
 
-    /// Once for each picture, of `size`.
-    pub fn follow_pointer(&mut self, size: Size, time: &SceneTime) {
+    /// Once for each picture, of `size`. Says whether that changes the picture.
+    pub fn follow_pointer(&mut self, size: Size, time: &SceneTime) -> bool {
         let [width, height] = size.map(|pixels| pixels as f32);
         let [x, y, down_x, down_y] = self.mouse;
         // z is negative once the pointer is up; w is positive only in the frame of the press.
@@ -157,6 +157,7 @@ impl Live {
             Some([x, y]) => [x, y, x.max(0.5), y],
             None => [x, y, -down_x.abs(), -down_y.abs()],
         };
+        self.mouse != [x, y, down_x, down_y] && self.program.uses("iMouse")
     }
 
     pub fn draw(&self, gl: &Scope, into: &RenderTexture, area: Rect, time: &SceneTime) {

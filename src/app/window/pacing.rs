@@ -35,6 +35,12 @@ impl Pacing {
         self.of_monitor = Duration::from_secs_f64(0.97 / hertz);
     }
 
+    /// With no swaps, nothing ties our pace to the monitor's. A video's picture is therefore drawn
+    /// when it falls due, and not at our next step, which would make it judder.
+    pub fn look_again_after(&mut self, now: Instant, seconds: f64) {
+        self.next_frame = self.next_frame.min(now + Duration::from_secs_f64(seconds + 1e-4));
+    }
+
     pub fn sleep(&mut self) {
         self.last_frame = None;
     }

@@ -134,6 +134,9 @@ impl Screen {
         if keeps_time && is_due && !is_asked && !self.session.wants_frame() {
             self.session.tick(self.size, self.pacing.begin_frame(now));
             self.is_advanced = self.session.wants_frame();
+            if let Some(seconds) = self.session.next_picture().filter(|_| !self.is_advanced) {
+                self.pacing.look_again_after(now, seconds);
+            }
         }
         let wants_frame = is_asked || self.session.wants_frame();
 

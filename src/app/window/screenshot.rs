@@ -14,6 +14,7 @@ use crate::app::water_manager::WaterManager;
 pub fn save(water: &mut WaterManager, size: Size) -> Result<PathBuf> {
     let gl = water.gl.clone();
     let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8)?;
+    water.backdrop.finish(&gl.enter(), size)?;
     water.draw(target.as_target())?;
     let mut pixels = vec![0; target.texture.bytes()];
     target.texture.read(&gl.enter(), &mut pixels);

@@ -1,5 +1,7 @@
 //! The session with no window: everything that the window does but draw on a desktop.
 
+mod slow_scenes;
+
 use std::net::UdpSocket;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -299,35 +301,6 @@ fn a_blob_ripples_over_its_own_size_and_nowhere_else() {
             "{distance}"
         );
     }
-}
-
-#[test]
-fn a_slow_scene_is_drawn_in_slices_and_shown_only_whole() {
-    let fixture = Fixture::new();
-    let work = "float x = p.x; for (int i = 0; i < 4000; i++) x = sin(x + iTime);";
-    fixture.write(
-        "slow.glsl",
-        &format!(
-            "void mainImage(out vec4 c, vec2 p) {{ {work} c = vec4(fract(iTime) + 1e-9 * x); }}"
-        ),
-    );
-    let mut session = fixture.open(&["slow.glsl"]);
-    let gl = fixture.context.gl();
-    let target = RenderTexture::new(&gl.enter(), [256, 256], Format::RGBA8).unwrap();
-    let mut shown: Vec<_> = (0..60)
-        .map(|_| {
-            session.frame(target.as_target(), 0.01).unwrap();
-            let pixels = target.texture.to_vec::<[u8; 4]>(&gl.enter());
-            assert!(pixels.iter().all(|pixel| *pixel == pixels[0]));
-            pixels[0]
-        })
-        .collect();
-    shown.dedup();
-    // A GPU is quick enough to draw it whole.
-    assert!(
-        shown.len() > 1 && (shown.len() < 30 || !gl.renderer().contains("llvmpipe")),
-        "{shown:?}"
-    );
 }
 
 #[test]

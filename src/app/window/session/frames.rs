@@ -12,7 +12,11 @@ impl Session {
     pub fn wants_frame(&self) -> bool {
         let water = &self.water;
         self.is_stale
-            || if self.toggles.is_paused { water.backdrop.is_fading() } else { !water.is_still() }
+            || if self.toggles.is_paused {
+                water.backdrop.is_fading() || water.backdrop.is_unfinished()
+            } else {
+                !water.is_still()
+            }
     }
 
     /// While no frames are drawn, touches must not pile up.
@@ -23,6 +27,15 @@ impl Session {
     /// Whether time must go on while no frames are drawn, as it does for a video or a camera.
     pub fn keeps_time(&self) -> bool {
         self.water.keeps_time() && !self.toggles.is_paused
+    }
+
+    /// The seconds until a video that is the scene has its next picture.
+    pub fn next_picture(&self) -> Option<f64> {
+        if let Stream::Video(video) = self.water.backdrop.stream()? {
+            Some(video.steady_for())
+        } else {
+            None
+        }
     }
 
     /// Lets time pass with no frame.
