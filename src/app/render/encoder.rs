@@ -116,7 +116,7 @@ fn video_options(
             );
             let effort = by_quality([
                 "-crf 26 -preset ultrafast",
-                "-crf 20 -preset superfast -b_strategy 0 -sc_threshold 0",
+                "-crf 19 -preset superfast -b_strategy 0 -sc_threshold 0",
                 "-crf 11 -preset slow",
             ]);
             (

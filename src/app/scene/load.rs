@@ -10,13 +10,15 @@ use oilwave::internal::Size;
 use super::color::lay_over;
 use super::content::{Content, LiveSource};
 use super::fit::fit_picture;
-use super::video::{Camera, Pace, Stream, Video};
+use super::video::{Camera, Output, Pace, Stream, Video};
 use crate::app::config_manager::{Config, Location, SceneConfig};
 
 /// What a scene is being loaded for.
 #[derive(Clone)]
 pub struct LoadOptions {
     pub surface: Size,
+    /// All of the monitors together, which is as large as a window usually gets.
+    pub desktop: Option<Size>,
     /// Premultiplied.
     pub background: [u8; 4],
     /// A camera's picture is mirrored.
@@ -31,6 +33,7 @@ impl LoadOptions {
         let [red, green, blue, _] = config.background;
         Self {
             surface,
+            desktop: None,
             background: [red, green, blue, u8::MAX],
             mirrors: config.motion.mirror,
             pace,
@@ -40,8 +43,11 @@ impl LoadOptions {
 
     /// Takes in an edited config, and says whether a scene would now load differently.
     pub fn follow(&mut self, config: &Config) -> bool {
-        let before =
-            std::mem::replace(self, Self::new(config, self.surface, self.pace, self.texture_limit));
+        let Self { surface, desktop, pace, texture_limit, .. } = *self;
+        let before = std::mem::replace(
+            self,
+            Self { desktop, ..Self::new(config, surface, pace, texture_limit) },
+        );
         (before.background, before.mirrors) != (self.background, self.mirrors)
     }
 }
@@ -109,10 +115,14 @@ impl LoadedScene {
 
 /// Starts the video or the camera that is the `content` of `source`.
 pub fn open_stream(source: &Location, content: Content, options: &LoadOptions) -> Result<Stream> {
-    let LoadOptions { background, pace, texture_limit, .. } = *options;
+    let LoadOptions { surface, desktop, background, pace, texture_limit, .. } = *options;
     let stream = match (content, pace) {
-        (Content::Video(facts), _) => Video::start(facts, pace, background, texture_limit)
-            .map(|it| Stream::Video(Box::new(it))),
+        (Content::Video(facts), _) => {
+            let largest = desktop.map(|desktop| [0, 1].map(|i| desktop[i].max(surface[i])));
+            let size = facts.decoded_size(largest, texture_limit);
+            Video::start(facts, pace, Output { size, background })
+                .map(|it| Stream::Video(Box::new(it)))
+        }
         (Content::Camera(number), Pace::Live) => Ok(Stream::Camera(Camera::open(number))),
         (Content::Camera(_), _) => {
             Err(anyhow!("a camera plays only in the window; film a clip with it, and give that"))

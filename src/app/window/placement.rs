@@ -43,7 +43,7 @@ fn find_monitor(event_loop: &ActiveEventLoop, wanted: &str) -> Result<MonitorHan
 }
 
 /// The top left corner and the size of the box around all monitors.
-fn desktop(event_loop: &ActiveEventLoop) -> Option<([i32; 2], [u32; 2])> {
+pub fn desktop(event_loop: &ActiveEventLoop) -> Option<([i32; 2], [u32; 2])> {
     let corners = event_loop.available_monitors().map(|monitor| {
         let (min, size): ([i32; 2], [i32; 2]) = (monitor.position().into(), monitor.size().into());
         (min, [min[0] + size[0], min[1] + size[1]])

@@ -54,6 +54,7 @@ impl Screen {
                 &gl_window.gl,
                 fallback,
                 size.map(|side| side.max(1)),
+                placement::desktop(event_loop).map(|(_, size)| size),
                 wake,
                 take,
             )?,

@@ -57,6 +57,7 @@ impl Session {
         gl: &Gl,
         fallback: &Project,
         surface: Size,
+        desktop: Option<Size>,
         wake: Waker,
         take: Option<Recorder>,
     ) -> Result<Self> {
@@ -68,7 +69,10 @@ impl Session {
         water.inputs = Inputs::live(&wake, take);
         water.configure_inputs(&project)?;
         water.configure_motion(&project, Pace::Live)?;
-        let options = LoadOptions::new(&project.config, surface, Pace::Live, gl.texture_limit());
+        let options = LoadOptions {
+            desktop,
+            ..LoadOptions::new(&project.config, surface, Pace::Live, gl.texture_limit())
+        };
         let mut session = Self {
             playlist: Playlist::new(project.config.scenes.clone(), options, wake.clone())?,
             project,

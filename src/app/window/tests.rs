@@ -67,7 +67,8 @@ impl Fixture {
         let options = Options { config: Some(self.path("config.toml")), ..Options::default() };
         let scenes: Vec<_> = scenes.iter().map(|name| self.path(name)).collect();
         let fallback = Project::fallback(&scenes, &options).unwrap();
-        Session::new(self.context.gl(), &fallback, SIZE, Arc::new(|| {}), take).unwrap()
+        Session::new(self.context.gl(), &fallback, SIZE, Some([96, 54]), Arc::new(|| {}), take)
+            .unwrap()
     }
 }
 
@@ -90,6 +91,18 @@ fn scene_after(session: &mut Session, action: Action) -> String {
     session.apply(action);
     poll_until(session, |session| !session.view().playlist.is_loading());
     session.view().playlist.current().source.name()
+}
+
+#[test]
+fn a_video_is_decoded_no_larger_than_covers_the_desktop() {
+    let fixture = Fixture::new();
+    for (size, expected) in [("384x288", [96, 72]), ("80x60", [80, 60])] {
+        let mut ffmpeg = crate::app::ffmpeg::command("ffmpeg");
+        ffmpeg.args(["-y", "-f", "lavfi", "-i", &format!("testsrc=s={size}:d=0.2"), "c.mp4"]);
+        assert!(ffmpeg.current_dir(&fixture.folder).status().unwrap().success());
+        let mut session = fixture.open(&["c.mp4"]);
+        assert_eq!(session.view().water.backdrop.stream().unwrap().size(), expected);
+    }
 }
 
 #[test]
@@ -313,9 +326,15 @@ fn a_steady_frame_makes_few_draws_and_asks_the_driver_nothing() {
     let gl =
         unsafe { Gl::new(Arc::new(glow::Context::from_loader_function_cstr(loader))) }.unwrap();
     let options = Options { config: Some(fixture.path("config.toml")), ..Options::default() };
-    let mut session =
-        Session::new(&gl, &Project::fallback(&[], &options).unwrap(), SIZE, Arc::new(|| {}), None)
-            .unwrap();
+    let mut session = Session::new(
+        &gl,
+        &Project::fallback(&[], &options).unwrap(),
+        SIZE,
+        Some([96, 54]),
+        Arc::new(|| {}),
+        None,
+    )
+    .unwrap();
     let target = RenderTexture::new(&gl.enter(), SIZE, Format::RGBA8).unwrap();
     let [_, [draws, queries]] = [(); 2].map(|()| {
         (0..120).for_each(|_| session.frame(target.as_target(), 1.0 / 60.0).unwrap());

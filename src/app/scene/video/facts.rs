@@ -93,6 +93,15 @@ impl Probed {
 }
 
 impl VideoFacts {
+    /// Its size, shrunk to `longest_side` and, by ffmpeg, to just cover `surface`.
+    pub fn decoded_size(&self, surface: Option<Size>, longest_side: u32) -> Size {
+        let [width, height] = self.size.map(f64::from);
+        let covers = surface.filter(|_| matches!(self.codec, Codec::Ffmpeg { .. }));
+        let covers = covers.map_or(1.0, |[x, y]| (f64::from(x) / width).max(f64::from(y) / height));
+        let share = covers.min(f64::from(longest_side) / width.max(height)).min(1.0);
+        [width, height].map(|side| ((side * share + 1e-6) as u32).max(1))
+    }
+
     fn new(path: &Path, track: Track, timeline: &Timeline, is_measured: bool) -> Result<Self> {
         let Track { report, stream } = &track;
         // Some files state the rate of their fields, and that of their frames as the mean.

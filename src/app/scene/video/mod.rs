@@ -15,3 +15,4 @@ pub use self::camera::Camera;
 pub use self::facts::{Probed, VideoFacts};
 pub use self::player::{Pace, Video};
 pub use self::stream::Stream;
+pub(super) use decoder::Output;

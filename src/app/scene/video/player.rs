@@ -59,16 +59,7 @@ pub struct Video {
 
 impl Video {
     /// Starts decoding, and waits for the first frame.
-    pub fn start(
-        facts: VideoFacts,
-        pace: Pace,
-        background: [u8; 4],
-        longest_side: u32,
-    ) -> Result<Self> {
-        let shrink =
-            (f64::from(longest_side) / f64::from(facts.size[0].max(facts.size[1]))).min(1.0);
-        let size = facts.size.map(|side| ((f64::from(side) * shrink) as u32).max(1));
-        let output = Output { size, background };
+    pub fn start(facts: VideoFacts, pace: Pace, output: Output) -> Result<Self> {
         let mut decoder = Decoder::start(&facts, output)?;
         let Decoded::Frame(first) = decoder.next(true)? else {
             bail!("it holds no frames that can be decoded. {}", decoder.finish()?);
