@@ -37,7 +37,8 @@ impl Survey {
     /// The reports of the survey that is under way, if one is.
     pub fn finish(&mut self, gl: &Scope) -> Option<&[Report]> {
         std::mem::take(&mut self.is_under_way).then(|| {
-            self.read_back.finish(gl, bytemuck::cast_slice_mut(&mut self.reports));
+            let reports: &mut [u8] = bytemuck::cast_slice_mut(&mut self.reports);
+            self.read_back.finish(gl, |bytes| reports.copy_from_slice(bytes));
             &self.reports[..]
         })
     }

@@ -307,12 +307,20 @@ impl ReadBack {
         });
     }
 
-    /// Gives the pixels as they were at [`Self::start`], row 0 first.
-    pub fn finish(&self, gl: &Scope, pixels: &mut [u8]) {
-        assert_eq!(pixels.len(), self.bytes);
-        // SAFETY: the context is current, and the buffer is as long as `pixels`.
+    /// Gives `read` the pixels as they were at [`Self::start`], row 0 first, unless the context is lost.
+    pub fn finish(&self, gl: &Scope, read: impl FnOnce(&[u8])) {
+        // SAFETY: the context is current, and the slice is the buffer's while that is mapped.
         self.while_bound(gl, |api| unsafe {
-            api.get_buffer_sub_data(glow::PIXEL_PACK_BUFFER, 0, pixels)
+            let start = api.map_buffer_range(
+                glow::PIXEL_PACK_BUFFER,
+                0,
+                self.bytes as i32,
+                glow::MAP_READ_BIT,
+            );
+            if !start.is_null() {
+                read(std::slice::from_raw_parts(start, self.bytes));
+                api.unmap_buffer(glow::PIXEL_PACK_BUFFER);
+            }
         });
     }
 

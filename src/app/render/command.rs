@@ -159,6 +159,7 @@ fn draw_frames(
     for _ in first_shown..=frames.min(first_shown + 1) {
         read_backs.push(ReadBack::new(&gl.enter(), &offline.target.texture)?);
     }
+    let row_bytes = 4 * offline.size()[0] as usize;
     let read_back = |frame: u64| &read_backs[frame as usize % read_backs.len()];
     for frame in 1..=frames + 1 {
         check_interrupt()?;
@@ -175,7 +176,11 @@ fn draw_frames(
         }
         if frame > first_shown {
             sink.send(|pixels| {
-                read_back(frame - 1).finish(&gl.enter(), pixels);
+                let rows = pixels.rchunks_mut(row_bytes);
+                read_back(frame - 1).finish(&gl.enter(), |drawn| {
+                    rows.zip(drawn.chunks(row_bytes))
+                        .for_each(|(row, drawn)| row.copy_from_slice(drawn))
+                });
                 looped.as_mut().map_or(Ok(()), |looped| looped.blend(frames + 1 - frame, pixels))
             })?;
         }

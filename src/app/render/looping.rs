@@ -11,6 +11,7 @@ use oilwave::Settings;
 
 use crate::app::interrupt::check_interrupt;
 use crate::app::offline::Offline;
+use crate::app::scene::flip_rows;
 
 const OVERLAP_SECONDS: f64 = 0.5;
 /// The water repeats when no height differs by more than this from one round to the next.
@@ -96,6 +97,7 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
             offline.advance(1.0 / fps)?;
             offline.draw()?;
             offline.target.texture.read(&offline.gl().enter(), &mut earlier);
+            flip_rows(&mut earlier, offline.size());
             file.write_all(&earlier).context(cannot)?;
         }
         file.rewind()?;

@@ -12,7 +12,6 @@ use super::encoder::{Clip, Encoder};
 use super::output::{Kind, Output, encode_picture};
 use super::pixels::{Planes, spread_colors, unmultiply};
 use crate::app::interrupt::check_interrupt;
-use crate::app::scene::flip_rows;
 
 /// Frames in memory: one being filled, one waiting, one being written.
 const BUFFERS: usize = 3;
@@ -68,7 +67,6 @@ impl Sink {
         let ((full, waiting), (done, spent)) = (channel::<Vec<u8>>(), channel());
         let writer = std::thread::spawn(move || {
             for (frame, mut pixels) in (1..).zip(waiting) {
-                flip_rows(&mut pixels, size);
                 if has_alpha {
                     unmultiply(&mut pixels, size)?;
                     is_subsampled.then(|| spread_colors(&mut pixels, size));
@@ -95,7 +93,7 @@ impl Sink {
         })
     }
 
-    /// Sends the frame that `fill` makes, in RGBA with the bottom row first.
+    /// Sends the frame that `fill` makes, in RGBA with the top row first.
     pub fn send(&mut self, fill: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<()> {
         let mut pixels = if self.buffers_made < BUFFERS {
             self.buffers_made += 1;
