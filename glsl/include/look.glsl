@@ -35,6 +35,19 @@ vec2 squeeze_of(vec2 position, vec2 wider) {
     return vec2(axis.x, b < 0.0 ? -axis.y : axis.y) * (1.0 / target_size);
 }
 
+// The scene at `position`, and `apart` before and after it. The middle one comes first, since it need
+// not wait for `apart`.
+mat3x4 scene_along(vec2 position, vec2 apart) {
+#ifdef LEAVES_LAND
+    // One look at the coast does for all three, if they draw closer beside it.
+    vec2 pixels = apart * target_size;
+    apart *= sqrt(min((leave_land(position) + 0.25) / (dot(pixels, pixels) + 1e-6), 1.0));
+    return mat3x4(unmasked_scene(position), unmasked_scene(position - apart), unmasked_scene(position + apart));
+#else
+    return mat3x4(scene_at(position), scene_at(position - apart), scene_at(position + apart));
+#endif
+}
+
 // Like scene_at, for a position that waves have moved. It keeps thin lines whole.
 vec4 refracted_scene(vec2 position) {
     mat3x4 colors = scene_along(position, 0.25 * squeeze_of(position, vec2(0.0)));

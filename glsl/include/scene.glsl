@@ -25,6 +25,8 @@ vec4 unmasked_scene(vec2 position) {
 uniform sampler2D coast;
 uniform vec4 target_area; // x, y, width and height in pixels
 
+#define LEAVES_LAND
+
 // Seen from the water, the scene is mirrored beyond a shore. This moves `position` so, and gives the
 // square of about how many pixels it then is from land.
 float leave_land(inout vec2 position) {
@@ -43,16 +45,6 @@ vec4 scene_at(vec2 position) {
     leave_land(position);
 #endif
     return unmasked_scene(position);
-}
-
-// The scene at `position`, and `apart` before and after it. Beside land, the three draw closer.
-mat3x4 scene_along(vec2 position, vec2 apart) {
-#ifdef HAS_MASK
-    vec2 pixels = apart * target_area.zw;
-    apart *= sqrt(min((leave_land(position) + 0.25) / (dot(pixels, pixels) + 1e-6), 1.0));
-#endif
-    // The middle one comes first, since it need not wait for `apart`.
-    return mat3x4(unmasked_scene(position), unmasked_scene(position - apart), unmasked_scene(position + apart));
 }
 
 vec4 to_target(vec4 color) {

@@ -99,7 +99,8 @@ float sunlight(vec2 normal, vec2 lean, float steep) {
     return sum;
 }
 
-// While a parameter is 0, NAME_IS_ZERO is defined, and its term is compiled out.
+// While a parameter is 0, NAME_IS_ZERO is defined, and its term is compiled out. The light comes before
+// the picture, so that a software driver can work it out while it waits for memory.
 vec4 look(vec2 position) {
     vec2 normal = normal_at(position);
     float curvature = curvature_at(position), steep = steepness(normal, curvature);

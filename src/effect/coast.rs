@@ -2,7 +2,7 @@
 
 use crate::rect::Size;
 
-/// The wind comes up to its strength over this length from the shore.
+/// The wind comes up to its strength over this length from the shore. `scene.glsl` has the same number.
 const LEE: f32 = 0.07;
 
 /// The texels of `coast`, as `scene.glsl` describes them, from each cell's `shore` value.

@@ -12,7 +12,7 @@ mod stream;
 mod timeline;
 
 pub use self::camera::Camera;
+pub(super) use self::decoder::Output;
 pub use self::facts::{Probed, VideoFacts};
 pub use self::player::{Pace, Video};
 pub use self::stream::Stream;
-pub(super) use decoder::Output;
