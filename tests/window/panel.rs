@@ -11,9 +11,11 @@ const CORNER: (u32, u32) = (790, 590);
 
 fn open_panel(desktop: &mut Desktop) {
     desktop.open("--set window.size=800x600");
-    let closed = desktop.pixels();
     desktop.xdotool("key p");
-    desktop.expect("the panel shows", |pixels| pixels[(15, 100)] != closed[(15, 100)]);
+    // Wind changes any pixel, so only the panel's own dark grey tells.
+    desktop.expect("the panel shows", |pixels| {
+        (100..140).all(|y| is_near(pixels[(15, y)].0, [30; 3], 25))
+    });
 }
 
 #[test]
