@@ -19,12 +19,29 @@ impl Rect {
         Self { min: [0, 0], max: size.map(|side| side as i32) }
     }
 
+    /// x, y, width and height, for a shader.
+    pub fn to_floats(self) -> [f32; 4] {
+        let ([x, y], [end_x, end_y]) = (self.min, self.max);
+        [x, y, end_x.saturating_sub(x), end_y.saturating_sub(y)].map(|it| it as f32)
+    }
+
     /// This part of a `from`-sized surface on a `to`-sized one. Neighbours stay neighbours.
     pub fn scaled(self, from: Size, to: Size) -> Self {
         let scale = |corner: [i32; 2]| {
             [0, 1].map(|i| (i64::from(corner[i]) * i64::from(to[i]) / i64::from(from[i])) as i32)
         };
         Self { min: scale(self.min), max: scale(self.max) }
+    }
+
+    /// The same, with every cell or pixel that it touches there.
+    pub fn scaled_outwards(self, from: Size, to: Size) -> Self {
+        let scale = |i: usize, at: i32| {
+            (i64::from(at) * i64::from(to[i])).div_euclid(from[i].into()) as i32
+        };
+        Self {
+            min: [0, 1].map(|i| scale(i, self.min[i])),
+            max: [0, 1].map(|i| -scale(i, -self.max[i])),
+        }
     }
 
     /// With its edges on the nearest multiples of `block`, but for those on the border of `size`.

@@ -21,6 +21,12 @@ pub enum Value {
     Texture(u32),
 }
 
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        Self::Number(number)
+    }
+}
+
 /// Values for a look's `#pragma` lines, by name. The rest keep their defaults.
 pub type LookValues = BTreeMap<String, Value>;
 
@@ -45,10 +51,8 @@ pub struct Settings {
     pub wake: f32,
     /// Each algorithm's material, by the algorithm's name.
     pub algorithms: BTreeMap<String, Values>,
-    /// Numbers for every look that has a parameter of that name.
-    pub show: Values,
-    /// The same for colours and textures.
-    pub show_values: LookValues,
+    /// Values for every look that has a parameter of that name.
+    pub show: LookValues,
     /// Each look's own values, by the look's name. They win over those for every look.
     pub looks: BTreeMap<String, LookValues>,
 }
@@ -108,8 +112,7 @@ impl Default for Settings {
             splash: 1.0,
             wake: 0.08,
             algorithms: BTreeMap::new(),
-            show: Values::new(),
-            show_values: LookValues::new(),
+            show: LookValues::new(),
             looks: BTreeMap::new(),
         }
     }
@@ -131,11 +134,7 @@ impl Settings {
     pub fn look_values(&self, look: &str) -> LookValues {
         let own =
             tables_for(&self.looks, look).flatten().map(|(name, value)| (name.clone(), *value));
-        self.shared_values().into_iter().chain(own).collect()
-    }
-
-    pub(crate) fn shared_values(&self) -> LookValues {
-        numbers(&self.show).into_iter().chain(self.show_values.clone()).collect()
+        self.show.clone().into_iter().chain(own).collect()
     }
 
     /// Checks everything that does not depend on the shaders.

@@ -51,22 +51,23 @@ impl Work {
 }
 
 fn original_look() -> Settings {
-    let values = |pairs: &[(&str, f32)]| {
-        pairs.iter().map(|&(name, value)| (name.to_owned(), value)).collect()
-    };
-    let material = values(&[
+    let material = [
         ("atten", 0.962),
         ("reach", 0.48),
         ("radius", 0.006667),
         ("core", 0.0),
         ("strength", 0.962),
-    ]);
+    ];
     let mut settings = Settings {
         wake: 1.0,
-        show: values(&[("distortion", 0.35), ("light", 0.0)]),
+        show: [("distortion", 0.35), ("light", 0.0)]
+            .map(|(name, it)| (name.to_owned(), it.into()))
+            .into(),
         ..Settings::default()
     };
-    settings.algorithms.insert("classic".to_owned(), material);
+    settings
+        .algorithms
+        .insert("classic".to_owned(), material.map(|(name, it)| (name.to_owned(), it)).into());
     settings.resolution.cells = 540;
     settings
 }

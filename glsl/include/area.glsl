@@ -3,9 +3,13 @@
 // x, y, width and height, as fractions of the target from its row 0.
 layout(location = 0) in vec4 area;
 
+// Lets the GPU call off a draw: nothing is drawn if this texture's mean alpha is 0. With none, it is 1.
+uniform sampler2D oilwave_condition;
+
 // Places this corner, and gives its place in those fractions.
 vec2 place_corner() {
     vec2 corner = area.xy + area.zw * vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
+    bool is_drawn = textureLod(oilwave_condition, vec2(0.5), 16.0).a > 0.0;
+    gl_Position = vec4(is_drawn ? corner * 2.0 - 1.0 : vec2(-2.0), 0.0, 1.0);
     return corner;
 }

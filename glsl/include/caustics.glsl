@@ -4,10 +4,6 @@ uniform sampler2D caustic_light; // a third of the light's square root, which 8 
 
 // Linear light: 1 under flat water, and on average.
 vec3 caustics_at(vec2 position) {
-#ifdef PROBE
-    return vec3(1.0);
-#else
     vec3 root = 3.0 * textureLod(caustic_light, position, 0.0).rgb;
     return root * root;
-#endif
 }

@@ -16,11 +16,7 @@ vec2 position_at(ivec2 offset) {
 
 // The height now and the height one step ago.
 vec2 state(ivec2 offset) {
-#ifdef PROBE
-    return probe_state(offset);
-#else
     return textureLod(field, position_at(offset), 0.0).rg;
-#endif
 }
 
 bool is_water(ivec2 offset) {

@@ -35,11 +35,10 @@ vec2 squeeze_of(vec2 position, vec2 wider) {
     return vec2(axis.x, b < 0.0 ? -axis.y : axis.y) * (1.0 / target_size);
 }
 
-// The scene at `position`, and `apart` before and after it. The middle one comes first, since it need
-// not wait for `apart`.
+// The scene at `position`, and `apart` before and after it.
 mat3x4 scene_along(vec2 position, vec2 apart) {
-#ifdef LEAVES_LAND
-    // One look at the coast does for all three, if they draw closer beside it.
+#ifdef HAS_MASK
+    // One read of the land serves all three, if they draw closer together near the shore.
     vec2 pixels = apart * target_size;
     apart *= sqrt(min((leave_land(position) + 0.25) / (dot(pixels, pixels) + 1e-6), 1.0));
     return mat3x4(unmasked_scene(position), unmasked_scene(position - apart), unmasked_scene(position + apart));
@@ -73,5 +72,6 @@ float glint_of(vec2 miss) {
 // Adds `light` to `color` so that the sum nears `white` and never reaches it.
 vec3 lit(vec3 color, vec3 light, float white) {
     vec3 room = 0.94 * max(white - color, 0.0), more = max(light, 0.0), sum = room + more;
-    return color + min(light, 0.0) + room * more * sum / (room * sum + more * more + 1e-12);
+    vec3 kept_share = room * sum / (room * sum + more * more + 1e-12);
+    return color + min(light, 0.0) + kept_share * more;
 }

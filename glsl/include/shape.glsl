@@ -2,8 +2,8 @@
 
 uniform sampler2D surface;
 
-// Values from -1 to 1 are stored in 16 unsigned bits, with 0 exactly on a level.
-const float SHAPE_SCALE = 32767.0 / 65535.0, SHAPE_ZERO = 32768.0 / 65535.0;
+// Values from -1 to 1 are stored from 0 to 1. Flat water comes back as exactly 0.
+const float SHAPE_SCALE = 0.5, SHAPE_ZERO = 0.5;
 
 // `slope` is the rise over two cells, to the right and downwards.
 vec4 pack_shape(vec2 slope, float curvature, float height) {
@@ -13,11 +13,7 @@ vec4 pack_shape(vec2 slope, float curvature, float height) {
 }
 
 vec4 shape_at(vec2 position) {
-#ifdef PROBE
-    return probe_shape(position);
-#else
-    return textureLod(surface, position, 0.0) * (1.0 / SHAPE_SCALE) - SHAPE_ZERO / SHAPE_SCALE;
-#endif
+    return (textureLod(surface, position, 0.0) - SHAPE_ZERO) / SHAPE_SCALE;
 }
 
 // x and y of normalize(right - left, below - above, 1).

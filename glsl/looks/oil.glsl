@@ -1,5 +1,6 @@
 // A dark, glossy liquid under a thin film, whose colours come from interference.
 // Light is linear in here. Squares and square roots stand in for sRGB's curve.
+// The helpers that it calls are in ../include.
 
 #pragma parameter film "Film" 1.0 0.0 3.0 0.05
 #pragma parameter thickness "Thickness in nm" 520.0 100.0 1000.0 5.0
@@ -13,53 +14,83 @@
 #define FAINT_SLOPE 0.004
 #define SMOOTH_WAVES 2
 
-// How far a normal of 1 pushes the film, as a length.
-const float PUSH = 0.16;
+// The largest swirls, as a length. There are so many sizes, each this share of the last.
+const float SWIRL_SIZE = 0.8, SWIRL_SHRINK = 0.58;
+const int SWIRL_SIZES = 4;
+// How far each size drags the pattern along the axes, and along the diagonals.
+const float SWIRL_DRAG = 0.15, DIAGONAL_DRAG = 0.06;
 
 // From -1 to 1. Each turn of the loop shears the last one's pattern, as stirring does.
+// The unnamed numbers only keep the waves from lining up.
 float marbling(vec2 place) {
     float size = 1.0;
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < SWIRL_SIZES; i++) {
         vec4 wave = waves_of(vec4(place.yx * vec2(0.83, 0.71), place.x + place.y, place.x - place.y) / size + 0.37 * float(i));
-        place += size * (0.15 * wave.xy + 0.06 * vec2(wave.z + wave.w, wave.w - wave.z));
-        size *= 0.58;
+        place += size * (SWIRL_DRAG * wave.xy + DIAGONAL_DRAG * vec2(wave.z + wave.w, wave.w - wave.z));
+        size *= SWIRL_SHRINK;
     }
     return dot(waves_of(place.xyxy * vec4(0.45, 0.6, 1.3, 1.05) + vec4(0.1, 0.3, 0.6, 0.0)), vec4(0.36, 0.36, 0.14, 0.14));
+}
+
+// Where the marbling is under this, the dark liquid lies bare. The film's rim is this wide and this thick.
+const float BARE_BELOW = -0.22, RIM_WIDTH = 0.05, RIM_THICKNESS = 0.25;
+// How fast the film thickens inside its rim. More gives more bands of colour.
+const float BANDS = 1.6;
+
+// In nm.
+float film_thickness(float pattern) {
+    float inside = pattern - BARE_BELOW;
+    return thickness * (RIM_THICKNESS * smoothstep(-RIM_WIDTH, RIM_WIDTH, inside) + BANDS * max(inside - 0.4 * RIM_WIDTH, 0.0));
 }
 
 // Eight wavelengths in nm, and the linear sRGB that each adds. Each row sums to 1.
 const vec4 SHORT = vec4(435.0, 465.0, 495.0, 525.0), LONG = vec4(555.0, 585.0, 615.0, 645.0);
 const mat4x3 SHORT_COLORS = mat4x3(0.06, -0.06, 0.53, -0.03, -0.01, 0.52, -0.16, 0.15, 0.1, -0.26, 0.42, -0.04);
 const mat4x3 LONG_COLORS = mat4x3(0.04, 0.4, -0.05, 0.5, 0.17, -0.03, 0.62, -0.04, -0.02, 0.23, -0.03, -0.01);
-const float FILM_INDEX = 1.45;
+const float REFRACTIVE_INDEX = 1.45;
+// Up to 0.5. Bands fade to grey where the path is longer than the second, or changes by the third in a pixel.
+const float SATURATION = 0.42, GREY_PATH = 1900.0, GREY_CHANGE = 170.0;
 
-// A film reflects sin^2(pi path / wavelength), where `path` is that of the light inside it.
-vec3 interference(float path) {
-    // Fringes that are finer than the pixels or the eight wavelengths blend to grey.
-    float blur = fwidth(path) / 170.0, order = path / 1900.0;
-    order *= order;
-    vec3 fringes = SHORT_COLORS * waves_of(path / SHORT) + LONG_COLORS * waves_of(path / LONG);
-    return max(0.5 - 0.42 * fringes / (1.0 + blur * blur + order * order), 0.0);
+// A film reflects sin^2(pi path / wavelength), where `path` is that of the light inside it, in nm.
+// `slant` is the sine of the angle at which the light comes in.
+vec3 interference(float depth, float slant) {
+    float bent = min(abs(slant), 1.0) / REFRACTIVE_INDEX;
+    float path = 2.0 * REFRACTIVE_INDEX * depth * sqrt(1.0 - bent * bent);
+    vec3 bands = SHORT_COLORS * waves_of(path / SHORT) + LONG_COLORS * waves_of(path / LONG);
+    vec2 greying = vec2(fwidth(path) / GREY_CHANGE, path * path / (GREY_PATH * GREY_PATH));
+    return max(0.5 - SATURATION * bands / (1.0 + dot(greying, greying)), 0.0);
 }
 
-// The lean that mirrors the lamp, and its size along and across.
-const vec2 LAMP_LEAN = vec2(0.3, 0.0), LAMP_SIZE = vec2(0.11, 0.24);
+// The room that it mirrors is dark behind the eye and bright towards the lamp: the leans between
+// which it brightens, and how much of that also happens from one side of the surface to the other.
+const float ROOM_DARK_LEAN = -0.27, ROOM_BRIGHT_LEAN = 0.26, ROOM_GRADIENT = 0.13;
+const float ROOM_DARKEST = 0.02, ROOM_BRIGHTNESS = 0.75;
+// The share that the bare liquid mirrors, and a white gloss over everything.
+const float BARE_REFLECTION = 0.02, GLOSS = 0.012;
+
+// The lean that mirrors the lamp, and the size of its glint along and across.
+const vec2 GLINT_LEAN = vec2(0.3, 0.0), GLINT_SIZE = vec2(0.11, 0.24);
+// Its brightness, and how much of it is white and not the film's colour.
+const float GLINT_BRIGHTNESS = 2.5, GLINT_WHITENESS = 0.3;
+
+// How far a normal of 1 moves the film and the bed, as lengths; and the slant of the light on level oil.
+const float FILM_DISTORTION = 0.16, BED_DISTORTION = 0.02, LEVEL_SLANT = 0.5;
 
 vec4 look(vec2 position) {
-    vec2 normal = normal_at(position), place = (position - 0.5) * extent;
-    vec2 lean = -by_sun(normal);
-    vec4 bed = scene_at(position + 0.02 * normal * per_length);
+    vec2 normal = normal_at(position), lean = -by_sun(normal);
+    vec4 bed = scene_at(position + BED_DISTORTION * normal * per_length);
 
-    float pattern = marbling((place + PUSH * normal) / (0.8 * swirl));
-    // The film thins to nothing in places, and the dark liquid lies bare.
-    float depth = thickness * (0.25 * smoothstep(-0.27, -0.17, pattern) + 1.6 * max(pattern + 0.2, 0.0));
-    float slant = 0.5 - lean.x, inside = sqrt(1.0 - min(slant * slant, 1.0) / (FILM_INDEX * FILM_INDEX));
-    vec3 mirrored = 0.02 + film * (interference(2.0 * FILM_INDEX * depth * inside) - 0.08);
+    vec2 place = (position - 0.5) * extent + FILM_DISTORTION * normal;
+    vec3 colors = interference(film_thickness(marbling(place / (SWIRL_SIZE * swirl))), LEVEL_SLANT - lean.x);
+    // A film of no thickness adds nothing.
+    vec3 mirrored = max(BARE_REFLECTION + film * (colors - (0.5 - SATURATION)), 0.0);
 
-    // The room that it mirrors is bright towards the lamp, and dark behind.
-    float room = smoothstep(-0.27, 0.26, lean.x + 0.13 * dot(position - 0.5, to_sun));
-    vec3 light = max(mirrored, 0.0) * (0.02 + 0.75 * room * room) + 0.012 * room * room;
-    light += glints * 2.5 * glint_of((lean - LAMP_LEAN) / LAMP_SIZE) * (0.3 + max(mirrored, 0.0));
-    vec3 color = lit(clarity * bed.rgb * bed.rgb, bed.a * bed.a * light, bed.a * bed.a);
-    return on_water(position, vec4(sqrt(color), bed.a));
+    float room = smoothstep(ROOM_DARK_LEAN, ROOM_BRIGHT_LEAN, lean.x + ROOM_GRADIENT * dot(position - 0.5, to_sun));
+    room *= room;
+    vec3 light = mirrored * (ROOM_DARKEST + ROOM_BRIGHTNESS * room) + GLOSS * room;
+    light += glints * GLINT_BRIGHTNESS * glint_of((lean - GLINT_LEAN) / GLINT_SIZE) * (GLINT_WHITENESS + mirrored);
+
+    // Alpha is squared as the colours are.
+    float white = bed.a * bed.a;
+    return on_water(position, vec4(sqrt(lit(clarity * bed.rgb * bed.rgb, white * light, white)), bed.a));
 }

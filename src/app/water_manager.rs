@@ -107,7 +107,7 @@ impl WaterManager {
 
     /// What is odd, but holds nothing up.
     pub fn warnings(&self, Project { manager, config, catalog, .. }: &Project) -> Vec<String> {
-        let of_scene = self.backdrop.live().into_iter().flat_map(|live| live.warnings.concat());
+        let of_scene = self.backdrop.live().into_iter().flat_map(|live| live.warnings());
         let is_ignored = catalog.ignores_looks() && config.look != Settings::default().look;
         let ignored = is_ignored.then(|| {
             format!(

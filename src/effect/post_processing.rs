@@ -1,31 +1,22 @@
-//! OilWavePostProcessing: the frame. Adapt the grid, take the steps that are due, show.
+//! OilWavePostProcessing: the frame. Prepare the grid, take the steps that are due, show.
 
 mod reports;
 
 use std::ffi::{CStr, c_void};
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::calm_picture::CalmPicture;
-use super::force::Force;
-use super::mask::Mask;
-use super::probe::Prober;
-use super::programs::{self, Programs, Variant};
-use super::shape::Layout;
-use super::water::Water;
-use super::water_wave_show::{Frame, WaterWaveShow};
-use crate::brush::{Brush, Stamp};
+use super::material::{Compiler, Materials, Variant};
+use super::show::{Layout, ShowFrame, WaterWaveShow, Wind};
+use super::simulation::{Force, Mask, Water};
+use super::skip::Skip;
+use crate::brush::Brush;
 use crate::clock::{Clock, Step};
 use crate::effect_input::{EffectInput, Push};
-use crate::error::{Error, ShaderError};
-use crate::gl::{ColorSpace, Gl, ProgramCache, RowOrder, Scope, Source, Target};
-use crate::rect::Size;
+use crate::error::Error;
+use crate::gl::{ColorSpace, Gl, RowOrder, Scope, Source, SourceFacts, Target};
 use crate::resolution_adapt::{Grid, extent};
 use crate::settings::Settings;
 use crate::shader::{Catalog, PassName, Shaders};
-
-/// Heights above this, at a reload, are the remains of an edit that blew up.
-const BLOWN_UP_HEIGHT: f32 = 200.0;
 
 /// Water ripples over any OpenGL texture.
 ///
@@ -34,30 +25,22 @@ const BLOWN_UP_HEIGHT: f32 = 200.0;
 pub struct OilWavePostProcessing {
     gl: Gl,
     settings: Settings,
-    catalog: Catalog,
-    cache: ProgramCache,
-    programs: Rc<Programs>,
-    /// Those, and the same for each other kind of source and target that has been drawn.
-    variants: Vec<Rc<Programs>>,
-    /// Those of the algorithms and looks that are not in use.
-    faults: Vec<ShaderError>,
-    prober: Prober,
-    /// The programs have changed since they were probed.
-    is_unprobed: bool,
+    compiler: Compiler,
+    materials: Materials,
     /// Made by the first frame, which tells the shape of the surface.
     water: Option<Water>,
     show: Option<WaterWaveShow>,
+    skip: Skip,
     mask: Option<Mask>,
-    mask_is_new: bool,
     force: Option<Force>,
     force_is_new: bool,
     settles_after: Option<f64>,
     input: EffectInput,
-    stamps: Vec<Stamp>,
     clock: Clock,
-    shows_heights: bool,
-    /// The last frame drawn showed flat water, with the present look.
-    drew_flat: bool,
+    /// The pass that draws the picture.
+    view: PassName,
+    /// A frame may not look like the last one that was drawn.
+    is_dirty: bool,
 }
 
 #[allow(unsafe_code)]
@@ -83,36 +66,24 @@ impl OilWavePostProcessing {
     ) -> Result<Self, Error> {
         // SAFETY: the caller makes the same promise.
         let gl = unsafe { Gl::new(gl) }?;
-        let (catalog, mut cache) = (Catalog::new(shaders), ProgramCache::default());
-        let programs = Rc::new(Programs::new(
-            &gl.enter(),
-            &mut cache,
-            &catalog,
-            &settings,
-            Variant::default(),
-        )?);
+        let (compiler, materials) =
+            Compiler::new(&gl.enter(), Catalog::new(shaders), &settings, Variant::default(), None)?;
         Ok(Self {
-            faults: programs::faults(&gl.enter(), &mut cache, &catalog, &settings),
-            prober: Prober::default(),
-            is_unprobed: true,
             gl,
             settings,
-            catalog,
-            cache,
-            variants: vec![Rc::clone(&programs)],
-            programs,
+            compiler,
+            materials,
             water: None,
             show: None,
+            skip: Skip::default(),
             mask: None,
-            mask_is_new: false,
             force: None,
             force_is_new: false,
             settles_after: None,
             input: EffectInput::default(),
-            stamps: Vec::new(),
             clock: Clock::default(),
-            shows_heights: false,
-            drew_flat: false,
+            view: PassName::Show,
+            is_dirty: true,
         })
     }
 
@@ -136,14 +107,29 @@ impl OilWavePostProcessing {
     ///
     /// A time that is negative or not finite counts as 0, and an empty target does nothing.
     pub fn frame(&mut self, source: Source, target: Target, elapsed: f64) -> Result<(), Error> {
-        let gl = self.gl.enter();
-        self.run(
-            &gl,
-            Some((source, target)),
-            target.size,
-            at_most(elapsed, Self::LONGEST_FRAME),
-            |_, _| {},
-        )
+        if target.size.contains(&0) {
+            return Ok(());
+        }
+        // Everything that can fail comes before the water changes.
+        let gl = &self.gl.enter();
+        let facts = gl.inspect(&source, &target)?;
+        let variant = Variant {
+            source_is_top_first: source.rows == RowOrder::TopFirst,
+            source_is_linear: facts.samples_linear,
+            target_is_linear: target.color_space == ColorSpace::Linear,
+            ..self.materials.variant
+        };
+        self.use_variant(gl, variant)?;
+        let grid = Grid::new(target.size, &self.settings, gl.texture_limit());
+        let layout = Layout::new(gl, &self.materials.look, grid, target.size);
+        // The old textures go first, so that both never take memory at once.
+        let show = self.show.take().filter(|show| show.layout == layout);
+        self.show = Some(show.map_or_else(|| WaterWaveShow::new(gl, layout), Ok)?);
+        self.prepare(gl, grid)?;
+
+        self.step(gl, at_most(elapsed, Self::LONGEST_FRAME), |_, _| {});
+        self.show(gl, source, facts, target);
+        Ok(())
     }
 
     /// Moves the water of a surface of `size` pixels on by `elapsed` seconds, without drawing and
@@ -157,122 +143,76 @@ impl OilWavePostProcessing {
         elapsed: f64,
         feed: impl FnMut(Step, &mut EffectInput),
     ) -> Result<(), Error> {
-        let gl = self.gl.enter();
-        self.run(&gl, None, size, at_most(elapsed, Self::LONGEST_ADVANCE), feed)
-    }
-
-    fn run(
-        &mut self,
-        gl: &Scope,
-        picture: Option<(Source, Target)>,
-        size: Size,
-        elapsed: f64,
-        mut feed: impl FnMut(Step, &mut EffectInput),
-    ) -> Result<(), Error> {
-        if size.contains(&0) {
-            return Ok(());
-        }
-        // Everything that can fail comes before anything changes.
-        let mut variant = self.programs.variant;
-        let mut facts = None;
-        if let Some((source, target)) = &picture {
-            let found = gl.inspect(source, target)?;
-            variant.source_is_top_first = source.rows == RowOrder::TopFirst;
-            variant.source_is_linear = found.samples_linear;
-            variant.target_is_linear = target.color_space == ColorSpace::Linear;
-            facts = Some(found);
-        }
-        let programs = self.programs_for(gl, variant)?;
-        let Self { settings, input, stamps, clock, .. } = self;
-        let frame = picture.as_ref().zip(facts).map(|((source, target), facts)| Frame {
-            source,
-            facts,
-            target,
-            shows_heights: self.shows_heights,
-            wind_period: settings.wind_period.map(|period| period * settings.speed),
-        });
-        let grid = Grid::new(size, settings, gl.texture_limit());
-        let current = self.water.as_ref().filter(|water| water.grid == grid && !self.mask_is_new);
-        let shortcuts = match current.filter(|_| !self.is_unprobed) {
-            Some(water) => water.activity.shortcuts.clone(),
-            None => self.prober.shortcuts(gl, &programs, grid)?,
-        };
-        let is_forced_anew = self.force_is_new || current.is_none();
-        let force = self
-            .force
-            .filter(|_| is_forced_anew)
-            .map(|force| Ok::<_, Error>((force, gl.inspect_source(&force.source)?.binding)));
-        let force = force.transpose()?;
-        let layout = frame.map(|frame| {
-            Layout::new(gl, &programs.look, &shortcuts.look, grid, size, frame.shows_heights)
-        });
-        if let Some(layout) =
-            layout.filter(|&it| self.show.as_ref().is_none_or(|show| show.shape.layout != it))
-        {
-            // The old textures go first, so that both never take memory at once.
-            self.show = None;
-            self.show = Some(WaterWaveShow::new(gl, layout)?);
-        }
-        // The waves carry over to a new shape of surface, resolution or mask.
-        let is_current = current.is_some();
-        let water = match &mut self.water {
-            Some(water) if is_current => water,
-            old => old.insert(Water::new(
-                gl,
-                grid,
-                shortcuts.clone(),
-                self.mask.as_ref(),
-                old.as_ref(),
-            )?),
-        };
-        if is_current && self.is_unprobed {
-            water.activity.change(shortcuts);
-        }
-        if is_forced_anew {
-            water.set_force(gl, &programs.algorithm, force)?;
-        }
-        (self.programs, self.mask_is_new, self.is_unprobed) = (Rc::clone(&programs), false, false);
-        self.force_is_new = false;
-
-        let [radius, core] =
-            ["radius", "core"].map(|name| programs.algorithm.number(name).unwrap_or(0.0));
-        let radius = radius.max(grid.short_side().recip());
-        input.brush = Brush {
-            splash: settings.splash,
-            wake: settings.wake,
-            radius,
-            width: (radius * (1.0 + core)).max(1e-4),
-            extent: extent(grid.cells),
-        };
-        for steps_left in (1..=clock.advance(elapsed, settings.speed)).rev() {
-            let step = clock.step(settings.speed);
-            input.begin_step(steps_left);
-            feed(step, input);
-            if input.take_step(stamps) {
-                water.flatten(gl);
-            }
-            water.step(gl, &programs.algorithm, stamps, step.end);
-            if let Some(seconds) = self.settles_after.filter(|_| !programs.look.has(PassName::Wind))
-            {
-                water.settle(gl, &programs.algorithm, seconds * Settings::STEPS_PER_SECOND);
-            }
-        }
-        self.drew_flat &= water.is_flat();
-        if let Some((frame, show)) = frame.zip(self.show.as_mut()) {
-            self.drew_flat = water.is_flat();
-            show.draw(gl, &mut self.cache, &programs, water, frame, clock);
+        if !size.contains(&0) {
+            let gl = &self.gl.enter();
+            self.prepare(gl, Grid::new(size, &self.settings, gl.texture_limit()))?;
+            self.step(gl, at_most(elapsed, Self::LONGEST_ADVANCE), feed);
         }
         Ok(())
     }
 
-    fn programs_for(&mut self, gl: &Scope, variant: Variant) -> Result<Rc<Programs>, Error> {
-        if let Some(known) = self.variants.iter().find(|known| known.variant == variant) {
-            return Ok(Rc::clone(known));
+    /// Lays the water out on `grid`, with the present mask and force. The waves carry over.
+    fn prepare(&mut self, gl: &Scope, grid: Grid) -> Result<(), Error> {
+        let is_laid_out = |water: &Water| water.grid == grid && water.mask == self.mask;
+        let force_is_new = self.force_is_new || !self.water.as_ref().is_some_and(is_laid_out);
+        let inspect =
+            |force: Force| Ok::<_, Error>((force, gl.inspect_source(&force.source)?.binding));
+        let force = self.force.filter(|_| force_is_new).map(inspect).transpose()?;
+        let water = match &mut self.water {
+            Some(water) if is_laid_out(water) => water,
+            old => old.insert(Water::new(gl, grid, self.mask.clone(), old.as_ref())?),
+        };
+        if force_is_new {
+            water.set_force(gl, &self.materials.algorithm, force)?;
         }
-        let programs =
-            Rc::new(Programs::new(gl, &mut self.cache, &self.catalog, &self.settings, variant)?);
-        self.variants.push(Rc::clone(&programs));
-        Ok(programs)
+        self.force_is_new = false;
+
+        let [radius, core] =
+            ["radius", "core"].map(|name| self.materials.algorithm.number(name).unwrap_or(0.0));
+        let radius = radius.max(grid.short_side().recip());
+        self.input.brush = Brush {
+            splash: self.settings.splash,
+            wake: self.settings.wake,
+            radius,
+            width: (radius * (1.0 + core)).max(1e-4),
+            extent: extent(grid.cells),
+        };
+        Ok(())
+    }
+
+    /// Takes the steps that fall due in `elapsed` seconds.
+    fn step(&mut self, gl: &Scope, elapsed: f64, mut feed: impl FnMut(Step, &mut EffectInput)) {
+        let Some(water) = &mut self.water else { return };
+        let (Materials { algorithm, look, .. }, speed) = (&self.materials, self.settings.speed);
+        let settles_after = self.settles_after.filter(|_| !Wind::of(look).blows());
+        let mut stamps = Vec::new();
+        for steps_left in (1..=self.clock.advance(elapsed, speed)).rev() {
+            let step = self.clock.step(speed);
+            self.input.begin_step(steps_left);
+            feed(step, &mut self.input);
+            if self.input.take_step(&mut stamps) {
+                water.flatten(gl);
+            }
+            water.begin_step(gl, algorithm, &mut stamps, settles_after);
+            let cells = self.skip.cells_to_step(algorithm, water);
+            water.step(gl, algorithm, &stamps, step.end, cells);
+        }
+        self.is_dirty |= self.is_moving();
+    }
+
+    fn show(&mut self, gl: &Scope, source: Source, facts: SourceFacts, target: Target) {
+        let Some((water, show)) = self.water.as_ref().zip(self.show.as_mut()) else { return };
+        let period = self.settings.wind_period.map(|period| period * self.settings.speed);
+        let uniforms = show.uniforms(&self.materials.look, water, &self.clock, period);
+        let frame = ShowFrame {
+            look: &self.materials.look,
+            pass: self.view,
+            water,
+            uniforms: uniforms.with_texture("scene", facts.binding),
+            target,
+        };
+        self.skip.draw(gl, &frame, (source, facts), |frame, areas| show.draw(gl, frame, areas));
+        self.is_dirty = self.is_moving();
     }
 
     /// The pointers and drops that the next steps take.
@@ -285,58 +225,50 @@ impl OilWavePostProcessing {
         &self.settings
     }
 
-    /// Changes the settings. The waves carry on.
+    /// Changes the settings. The waves carry on. A change of values alone compiles nothing, unless
+    /// a shader asks whether one is zero.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
-        self.rebuild(None, settings)
+        self.compiler.catalog.check(&settings)?;
+        let materials =
+            self.compiler.materials(&self.gl.enter(), &settings, self.materials.variant)?;
+        self.settings = settings;
+        self.use_materials(materials);
+        Ok(())
     }
 
     /// Changes the shaders, and with them the settings, which may name what only they have.
     /// The waves carry on, unless the old shaders blew them up. This waits for the GPU.
     pub fn reload(&mut self, shaders: &Shaders, settings: Settings) -> Result<(), Error> {
-        self.rebuild(Some(Catalog::new(shaders)), settings)
+        let (gl, catalog) = (&self.gl.enter(), Catalog::new(shaders));
+        let (compiler, materials) =
+            Compiler::new(gl, catalog, &settings, self.materials.variant, Some(&self.compiler))?;
+        (self.compiler, self.settings) = (compiler, settings);
+        self.use_materials(materials);
+        self.water.iter_mut().for_each(|water| water.flatten_if_huge(gl));
+        Ok(())
     }
 
-    fn rebuild(&mut self, catalog: Option<Catalog>, settings: Settings) -> Result<(), Error> {
-        let gl = self.gl.enter();
-        let variant = self.programs.variant;
-        let programs = Rc::new(match &catalog {
-            Some(catalog) => self.cache.renew(|cache| {
-                let programs = Programs::new(&gl, cache, catalog, &settings, variant)?;
-                self.faults = programs::faults(&gl, cache, catalog, &settings);
-                Ok::<_, Error>(programs)
-            })?,
-            None => Programs::new(&gl, &mut self.cache, &self.catalog, &settings, variant)?,
-        });
-        if let Some(water) = &mut self.water {
-            let is_sound = |height: &f32| height.abs() < BLOWN_UP_HEIGHT;
-            if catalog.is_some()
-                && !water.field.read(&gl, water.grid, 1.0).values.iter().all(is_sound)
-            {
-                water.flatten(&gl);
-            }
-            water.activity.has_blown_up = false;
-        }
-        let look_is_new = catalog.is_some()
-            || settings.look != self.settings.look
-            || programs.look.values != self.programs.look.values;
-        if let Some(show) = self.show.as_mut().filter(|_| look_is_new) {
-            show.calm = CalmPicture::default();
-        }
-        self.variants = vec![Rc::clone(&programs)];
-        (self.programs, self.settings, self.drew_flat, self.is_unprobed) =
-            (programs, settings, false, true);
-        if let Some(catalog) = catalog {
-            self.catalog = catalog;
+    fn use_variant(&mut self, gl: &Scope, variant: Variant) -> Result<(), Error> {
+        if variant != self.materials.variant {
+            let materials = self.compiler.materials(gl, &self.settings, variant)?;
+            self.use_materials(materials);
         }
         Ok(())
+    }
+
+    fn use_materials(&mut self, materials: Materials) {
+        if materials.algorithm != self.materials.algorithm {
+            self.water.iter_mut().for_each(|water| water.rest.note_new_algorithm());
+        }
+        (self.materials, self.is_dirty) = (materials, true);
     }
 
     /// Says where the land is, or that there is none.
     pub fn set_mask(&mut self, mask: Option<Mask>) -> Result<(), Error> {
         if mask != self.mask {
-            let variant = Variant { has_mask: mask.is_some(), ..self.programs.variant };
-            self.programs = self.programs_for(&self.gl.enter(), variant)?;
-            (self.mask, self.mask_is_new, self.show) = (mask, true, None);
+            let variant = Variant { has_mask: mask.is_some(), ..self.materials.variant };
+            self.use_variant(&self.gl.enter(), variant)?;
+            (self.mask, self.is_dirty) = (mask, true);
         }
         Ok(())
     }
@@ -358,6 +290,11 @@ impl OilWavePostProcessing {
         self.settles_after = after;
     }
 
+    /// Says whether flat water may be skipped, as it is at first. The picture is the same either way.
+    pub fn set_skipping(&mut self, skips: bool) {
+        self.skip.is_off = !skips;
+    }
+
     /// Says that the host does not need its GL state back, which saves every query of that state.
     /// Each call then ends with the default state, but for the viewport, the blend function and
     /// pixel alignments of 1.
@@ -367,17 +304,15 @@ impl OilWavePostProcessing {
 
     /// Draws the height field in place of the picture, or stops doing so.
     pub fn show_heights(&mut self, shows_heights: bool) {
-        self.drew_flat &= self.shows_heights == shows_heights;
-        self.shows_heights = shows_heights;
+        let view = if shows_heights { PassName::Heights } else { PassName::Show };
+        self.is_dirty |= std::mem::replace(&mut self.view, view) != view;
     }
 
     /// Flattens the water at once, and forgets the input that has not landed.
     pub fn calm(&mut self) {
         self.input.discard();
         self.input.push(Push::Calm);
-        if let Some(water) = &mut self.water {
-            water.flatten(&self.gl.enter());
-        }
+        self.water.iter_mut().for_each(|water| water.flatten(&self.gl.enter()));
     }
 }
 

@@ -8,15 +8,13 @@ use super::owned::Vertices;
 use super::program::Program;
 use super::state::Scope;
 use super::texture::RenderTexture;
+use super::uniforms::Uniforms;
 use crate::error::Error;
 use crate::rect::Rect;
+use crate::settings::LookValues;
 
 /// A `vec4` at location 0 and a `vec3` at location 1.
 type Instance = [f32; 7];
-
-/// A mesh is drawn in parts of this many corners or more, and in at most so many.
-const LEAST_PART: usize = 30_000;
-const MOST_PARTS: usize = 4;
 
 impl Scope {
     /// Runs `program` on every pixel of `areas`, in one draw.
@@ -34,6 +32,12 @@ impl Scope {
             [area] => self.draw(program, area, 3, &[[0.0, 0.0, 2.0, 2.0, 0.0, 0.0, 0.0]]),
             _ => self.draw(program, viewport, 4, &Vec::from_iter(areas.iter().map(as_fractions))),
         }
+    }
+
+    /// Runs `program`, which has no parameters, on all of `target`.
+    pub fn cover(&self, program: &Program, uniforms: &Uniforms, target: &RenderTexture) {
+        target.bind_target(self);
+        self.fill(program.feed(self, &LookValues::new(), uniforms), [target.area()]);
     }
 
     /// Adds a quad for each of `instances` to the target.
@@ -164,17 +168,9 @@ impl Mesh {
     /// Adds what `program` makes of the triangles to the target.
     pub fn add(&self, gl: &Scope, program: &Program) {
         program.activate(gl);
-        let part = self.indices.div_ceil(MOST_PARTS).max(LEAST_PART).next_multiple_of(3);
-        let draw = |api: &glow::Context| {
-            for first in (0..self.indices).step_by(part) {
-                let count = part.min(self.indices - first) as i32;
-                // SAFETY: the context is current, the buffer holds every index, and no attribute is read.
-                unsafe {
-                    api.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_INT, 4 * first as i32);
-                    // A software driver then shades this part while it sets up the next.
-                    api.flush();
-                }
-            }
+        // SAFETY: the context is current, the buffer holds every index, and no attribute is read.
+        let draw = |api: &glow::Context| unsafe {
+            api.draw_elements(glow::TRIANGLES, self.indices as i32, glow::UNSIGNED_INT, 0);
         };
         gl.adding(|| self.while_bound(gl, draw));
     }

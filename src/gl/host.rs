@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use glow::HasContext;
 
 use super::state::Scope;
-use super::texture::{Binding, RenderTexture};
+use super::texture::{Binding, Format, RenderTexture};
 use crate::error::Error;
 use crate::rect::{Rect, Size};
 
@@ -97,7 +97,7 @@ pub struct Target {
     pub size: [u32; 2],
     /// What its numbers mean.
     pub color_space: ColorSpace,
-    /// It is known to be complete, and to have one sample a pixel.
+    /// It is known to be complete, and to have one sample of 8 bits a pixel.
     pub(super) is_own: bool,
 }
 
@@ -162,6 +162,8 @@ pub struct SourceFacts {
     /// A blit would give the same pixels as sampling.
     can_blit: bool,
     pub is_multisampled: bool,
+    /// A format that holds whatever the target does.
+    pub target_format: Format,
 }
 
 impl Scope {
@@ -171,10 +173,15 @@ impl Scope {
             return Err(Error::Target("is larger than 65536 pixels a side"));
         }
         let facts = self.inspect_source(source)?;
-        let is_multisampled = !target.is_own && self.inspect_target(target, source)?;
+        let (is_multisampled, target_format) = if target.is_own {
+            (false, Format::RGBA8)
+        } else {
+            self.inspect_target(target, source)?
+        };
         let is_alike = facts.size == target.size && source.color_space == target.color_space;
         Ok(SourceFacts {
             is_multisampled,
+            target_format,
             can_blit: facts.can_blit && is_alike && !is_multisampled,
             ..facts
         })
@@ -193,6 +200,7 @@ impl Scope {
             size,
             can_blit: is_unswizzled && !(decodes && is_linear),
             is_multisampled: false,
+            target_format: Format::RGBA8,
         };
         if let Some((size, _)) = source.own {
             return Ok(facts(size, false, true));
@@ -216,8 +224,8 @@ impl Scope {
         }
     }
 
-    /// Says whether it is multisampled.
-    fn inspect_target(&self, target: &Target, source: &Source) -> Result<bool, Error> {
+    /// Says whether it is multisampled, and gives a format that holds whatever it does.
+    fn inspect_target(&self, target: &Target, source: &Source) -> Result<(bool, Format), Error> {
         let api = self.gl.api();
         // SAFETY: the context is current, and the host's name is checked before it is bound.
         unsafe {
@@ -233,14 +241,21 @@ impl Scope {
                 api.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, buffer, name)
                     as u32
             };
-            if target.id().is_some()
-                && buffer != glow::NONE
-                && attached(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == glow::TEXTURE
+            let has_buffer = target.id().is_some() && buffer != glow::NONE;
+            let object = if has_buffer {
+                attached(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE)
+            } else {
+                glow::NONE
+            };
+            if object == glow::TEXTURE
                 && attached(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) == source.texture
             {
                 return Err(Error::Target("draws to the source texture; use a second texture"));
             }
-            Ok(api.get_parameter_i32(glow::SAMPLE_BUFFERS) > 0)
+            let is_deep =
+                object != glow::NONE && attached(glow::FRAMEBUFFER_ATTACHMENT_RED_SIZE) > 8;
+            let format = if is_deep { Format::RGBA32F } else { Format::RGBA8 };
+            Ok((api.get_parameter_i32(glow::SAMPLE_BUFFERS) > 0, format))
         }
     }
 
@@ -254,6 +269,7 @@ impl Scope {
     }
 
     fn blit_whole(&self, from: glow::Framebuffer, target: &Target) {
+        self.bind_host_target(target);
         // SAFETY: the context is current.
         unsafe { self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from)) }
         self.blit(Rect::of(target.size), target.area(), glow::NEAREST);
@@ -269,6 +285,7 @@ impl Scope {
             self.blit_whole(framebuffer, target);
             return true;
         }
+        self.bind_host_target(target);
         let reader = self.gl.0.host_reader.id;
         let is_readable = self.attach(glow::READ_FRAMEBUFFER, reader, Some(facts.binding.texture));
         if is_readable {

@@ -15,6 +15,7 @@ mod owned;
 mod program;
 mod state;
 mod texture;
+mod uniforms;
 #[cfg(feature = "app")]
 mod window;
 
@@ -26,5 +27,6 @@ pub use host::{ColorSpace, RowOrder, Source, SourceFacts, Target};
 pub use program::{Program, ProgramCache};
 pub use state::Scope;
 pub use texture::{Binding, Format, ReadBack, RenderTexture, Texture, Wrap};
+pub use uniforms::Uniforms;
 #[cfg(feature = "app")]
 pub use window::GlWindow;

@@ -7,20 +7,34 @@ use glow::HasContext;
 use super::owned::Owned;
 use super::state::Scope;
 use super::texture::Binding;
+use super::uniforms::Uniforms;
 use crate::error::Error;
 use crate::settings::{LookValues, Value};
-use crate::shader::{Expanded, Pass};
+use crate::shader::{Defines, Expanded, HIDDEN, Pass};
+
+/// The types that can be fed, and their names in GLSL.
+const TYPES: [(u32, &str); 6] = [
+    (glow::FLOAT, "float"),
+    (glow::FLOAT_VEC2, "vec2"),
+    (glow::FLOAT_VEC3, "vec3"),
+    (glow::FLOAT_VEC4, "vec4"),
+    (glow::INT, "int"),
+    (glow::SAMPLER_2D, "sampler2D"),
+];
 
 /// A uniform that the compiled code reads.
 struct Uniform {
     name: String,
     location: glow::UniformLocation,
-    /// Its GL type.
-    kind: u32,
+    /// Empty if it is none of [`TYPES`].
+    glsl_type: &'static str,
+    is_array: bool,
     /// A `#pragma` declares it, so the name is the shader's even if it is one of ours.
     is_parameter: bool,
     /// The texture unit, for a sampler.
     unit: Option<u32>,
+    /// Its value in the code, which it has whenever nothing feeds it.
+    initial: [f32; 4],
 }
 
 pub struct Program {
@@ -29,8 +43,8 @@ pub struct Program {
 }
 
 impl Program {
-    /// Compiles and links `pass`, with the macros `defines`.
-    pub fn new(gl: &Scope, pass: &Pass, defines: &[String]) -> Result<Self, Error> {
+    /// Compiles and links `pass`.
+    pub fn new(gl: &Scope, pass: &Pass, defines: &Defines) -> Result<Self, Error> {
         let api = gl.gl.api();
         let object = Owned::new(api, HasContext::create_program, HasContext::delete_program)?;
         // SAFETY: `Owned` calls these with the context current.
@@ -41,32 +55,72 @@ impl Program {
         let fragment = compile(gl, &pass.fragment, defines, |api| unsafe {
             api.create_shader(glow::FRAGMENT_SHADER)
         })?;
-        let parameters = pass.parameters();
-        let (program, mut uniforms, mut units) = (object.id, Vec::new(), 0..);
         // SAFETY: the context is current, and the objects are ours.
         unsafe {
-            api.attach_shader(program, vertex.id);
-            api.attach_shader(program, fragment.id);
-            api.link_program(program);
-            if !api.get_program_link_status(program) {
-                let log = api.get_program_info_log(program);
+            api.attach_shader(object.id, vertex.id);
+            api.attach_shader(object.id, fragment.id);
+            api.link_program(object.id);
+            if !api.get_program_link_status(object.id) {
+                let log = api.get_program_info_log(object.id);
                 return Err(pass.fragment.explain(defines, &log).into());
             }
-            api.use_program(Some(program));
+        }
+        let mut program = Self { object, uniforms: Vec::new() };
+        program.find_uniforms(gl, pass);
+        program.check_types(pass)?;
+        Ok(program)
+    }
+
+    fn find_uniforms(&mut self, gl: &Scope, pass: &Pass) {
+        let (api, program, parameters) = (gl.gl.api(), self.object.id, pass.parameters());
+        let mut units = 0..;
+        self.activate(gl);
+        // SAFETY: the context is current, and none of `TYPES` has more than four numbers.
+        unsafe {
             let active = (0..api.get_active_uniforms(program))
                 .filter_map(|index| api.get_active_uniform(program, index));
-            for glow::ActiveUniform { name, utype: kind, .. } in active {
+            for glow::ActiveUniform { name, utype, size } in active {
                 let Some(location) = api.get_uniform_location(program, &name) else { continue };
                 // Samplers of different kinds may not share a unit, even if nothing feeds them.
-                let is_sampler = (glow::SAMPLER_1D..=glow::SAMPLER_2D_RECT_SHADOW).contains(&kind);
+                let is_sampler = (glow::SAMPLER_1D..=glow::SAMPLER_2D_RECT_SHADOW).contains(&utype);
                 let unit = if is_sampler { units.next() } else { None };
                 unit.inspect(|&unit| api.uniform_1_i32(Some(&location), unit as i32));
-                let name = name.trim_end_matches("[0]").to_owned();
-                let is_parameter = parameters.has(&name);
-                uniforms.push(Uniform { name, location, kind, is_parameter, unit });
+                let glsl_type = TYPES.iter().find(|it| it.0 == utype).map_or("", |it| it.1);
+                let mut initial = [0.0; 4];
+                if !is_sampler && !glsl_type.is_empty() {
+                    api.get_uniform_f32(program, &location, &mut initial);
+                }
+                let written = name.trim_end_matches("[0]");
+                self.uniforms.push(Uniform {
+                    name: written.trim_start_matches(HIDDEN).to_owned(),
+                    location,
+                    glsl_type,
+                    is_array: size > 1 || written != name,
+                    is_parameter: parameters.has(written),
+                    unit,
+                    initial,
+                });
             }
         }
-        Ok(Self { object, uniforms })
+    }
+
+    /// Refuses a parameter whose uniform the shader declares as something that cannot hold it.
+    fn check_types(&self, pass: &Pass) -> Result<(), Error> {
+        let defaults = pass.parameters().values(&LookValues::new());
+        for Uniform { name, glsl_type, is_array, .. } in
+            self.uniforms.iter().filter(|it| it.is_parameter)
+        {
+            let (what, types) = match defaults[name] {
+                Value::Number(_) => ("a number", &["float", "int"][..]),
+                Value::Color(_) => ("a colour", &["vec3"][..]),
+                Value::Texture(_) => ("a picture", &["sampler2D"][..]),
+            };
+            if *is_array || !types.contains(glsl_type) {
+                let message = format!("`{name}` is {what}, so its uniform must be a {}", types[0]);
+                return pass.about_parameter(name, message).map_or(Ok(()), |it| Err(it.into()));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn activate(&self, gl: &Scope) {
@@ -74,63 +128,70 @@ impl Program {
         unsafe { gl.gl.api().use_program(Some(self.object.id)) }
     }
 
-    fn input(&self, name: &str) -> Option<&Uniform> {
-        self.uniforms.iter().find(|uniform| uniform.name == name && !uniform.is_parameter)
+    /// The name and the type of each uniform that the code reads and that no `#pragma` declares.
+    pub fn inputs(&self) -> impl Iterator<Item = (&str, &str)> {
+        let inputs = self.uniforms.iter().filter(|uniform| !uniform.is_parameter);
+        inputs.map(|uniform| (uniform.name.as_str(), uniform.glsl_type))
     }
 
     /// Whether the compiled code reads our input `name`.
     pub fn uses(&self, name: &str) -> bool {
-        self.input(name).is_some()
+        self.inputs().any(|(own, _)| own == name)
     }
 
-    /// Sets the number, vector or array `name`, if the code reads it. The program keeps the value.
-    pub fn set(&self, gl: &Scope, name: &str, value: &[f32]) {
-        self.input(name).inspect(|uniform| self.upload(gl, uniform, value));
-    }
-
-    /// Sets what `#pragma` lines declare, in this pass or another. Textures are bound, not set.
-    pub fn set_parameters(&self, gl: &Scope, values: &LookValues) {
-        for uniform in &self.uniforms {
-            match values.get(&uniform.name) {
-                Some(Value::Number(number)) => self.upload(gl, uniform, &[*number]),
-                Some(Value::Color(color)) => self.upload(gl, uniform, color),
-                _ => {}
-            }
-        }
-    }
-
-    /// The names of the uniforms that the code reads and that no `#pragma` declares, each with the
-    /// numbers in its type: 0 for a `sampler2D`.
-    pub fn inputs(&self) -> impl Iterator<Item = (&str, Option<usize>)> {
-        let kinds =
-            [glow::SAMPLER_2D, glow::FLOAT, glow::FLOAT_VEC2, glow::FLOAT_VEC3, glow::FLOAT_VEC4];
-        let inputs = self.uniforms.iter().filter(|uniform| !uniform.is_parameter);
-        inputs.map(move |it| (it.name.as_str(), kinds.iter().position(|&kind| kind == it.kind)))
-    }
-
-    fn upload(&self, gl: &Scope, uniform: &Uniform, value: &[f32]) {
+    /// Gives every uniform its value, so that none is left from an earlier draw. Call it just
+    /// before the draw: making or filling a texture uses a unit too.
+    ///
+    /// One that no `#pragma` of this pass declares takes from `ours` first.
+    pub fn feed(&self, gl: &Scope, parameters: &LookValues, ours: &Uniforms) -> &Self {
         self.activate(gl);
-        let (api, location) = (gl.gl.api(), Some(&uniform.location));
-        // SAFETY: the context is current, and this program is in use.
+        for uniform in &self.uniforms {
+            let ours = Some(ours).filter(|_| !uniform.is_parameter);
+            let parameter = parameters.get(&uniform.name);
+            if let Some(unit) = uniform.unit {
+                let binding = match (ours.and_then(|it| it.texture(&uniform.name)), parameter) {
+                    (Some(binding), _) => binding,
+                    (_, Some(Value::Texture(texture))) => Binding::from_raw(*texture),
+                    _ => None,
+                };
+                // Texture 0 has no picture, and so reads as opaque black.
+                gl.bind_texture(
+                    unit,
+                    binding.map(|it| it.texture),
+                    binding.and_then(|it| it.sampler),
+                );
+                continue;
+            }
+            let numbers = match (ours.and_then(|it| it.numbers(&uniform.name)), parameter) {
+                (Some(numbers), _) => numbers,
+                (_, Some(Value::Number(number))) => std::slice::from_ref(number),
+                (_, Some(Value::Color(color))) => color,
+                _ => &[],
+            };
+            uniform.upload(gl, numbers);
+        }
+        self
+    }
+}
+
+impl Uniform {
+    /// Its program must be in use. Numbers that do not suit its type give way to its initial value.
+    fn upload(&self, gl: &Scope, numbers: &[f32]) {
+        let (api, location) = (gl.gl.api(), Some(&self.location));
+        let fit = |count: usize| match numbers.len() {
+            given if given == count || (self.is_array && given > count) => numbers,
+            _ => &self.initial[..count],
+        };
+        // SAFETY: the context is current, and the program is in use.
         unsafe {
-            match (uniform.kind, value.len()) {
-                (glow::FLOAT, _) => api.uniform_1_f32_slice(location, value),
-                (glow::FLOAT_VEC2, 2..) => api.uniform_2_f32_slice(location, value),
-                (glow::FLOAT_VEC3, 3..) => api.uniform_3_f32_slice(location, value),
-                (glow::FLOAT_VEC4, 4..) => api.uniform_4_f32_slice(location, value),
-                (glow::INT, 1) => api.uniform_1_i32(location, value[0] as i32),
+            match self.glsl_type {
+                "float" => api.uniform_1_f32_slice(location, fit(1)),
+                "vec2" => api.uniform_2_f32_slice(location, fit(2)),
+                "vec3" => api.uniform_3_f32_slice(location, fit(3)),
+                "vec4" => api.uniform_4_f32_slice(location, fit(4)),
+                "int" => api.uniform_1_i32(location, fit(1)[0] as i32),
                 _ => {}
             }
-        }
-    }
-
-    /// Binds each of its samplers to what `texture` gives for that name, or else to black. Call it
-    /// just before the draw: making or filling a texture uses a unit too.
-    pub fn bind_samplers(&self, gl: &Scope, texture: impl Fn(&str) -> Option<Binding>) {
-        for (name, unit) in self.uniforms.iter().filter_map(|it| Some((&it.name, it.unit?))) {
-            let binding = texture(name);
-            // Texture 0 has no picture, and so reads as opaque black.
-            gl.bind_texture(unit, binding.map(|it| it.texture), binding.and_then(|it| it.sampler));
         }
     }
 }
@@ -140,7 +201,7 @@ impl Program {
 pub struct ProgramCache {
     /// The one used last is last.
     programs: Vec<([String; 2], Rc<Program>)>,
-    /// During [`Self::renew`], those from before it.
+    /// Those of the cache that this one replaces, for as long as it may take from them.
     earlier: Vec<([String; 2], Rc<Program>)>,
 }
 
@@ -149,10 +210,10 @@ impl ProgramCache {
         &mut self,
         gl: &Scope,
         pass: &Pass,
-        defines: &[String],
+        defines: &Defines,
     ) -> Result<Rc<Program>, Error> {
         /// Enough for every pass of several algorithms, looks and kinds of source.
-        const CAPACITY: usize = 96;
+        const CAPACITY: usize = 128;
         let text = [&pass.vertex, &pass.fragment].map(|stage| stage.text(defines));
         let program = match self.programs.iter().position(|(known, _)| *known == text) {
             Some(index) => self.programs.remove(index).1,
@@ -166,20 +227,21 @@ impl ProgramCache {
         Ok(program)
     }
 
-    /// Runs `build`, as after files have changed, and if it works frees the programs that it had
-    /// no use for.
-    pub fn renew<T, E>(&mut self, build: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
-        let mut renewed = Self { programs: Vec::new(), earlier: self.programs.clone() };
-        let built = build(&mut renewed)?;
-        self.programs = renewed.programs;
-        Ok(built)
+    /// An empty cache that takes from this one what it needs, as after files have changed.
+    pub fn successor(&self) -> Self {
+        Self { programs: Vec::new(), earlier: self.programs.clone() }
+    }
+
+    /// Lets go of the programs that it has had no use for.
+    pub fn forget_predecessor(&mut self) {
+        self.earlier.clear();
     }
 }
 
 fn compile(
     gl: &Scope,
     source: &Expanded,
-    defines: &[String],
+    defines: &Defines,
     create: unsafe fn(&glow::Context) -> Result<glow::Shader, String>,
 ) -> Result<Owned<glow::Shader>, Error> {
     let api = gl.gl.api();

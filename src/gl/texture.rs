@@ -16,8 +16,6 @@ pub struct Format {
     kind: u32,
     bytes: usize,
     filter: u32,
-    /// The stored value that stands for zero.
-    zero: f32,
 }
 
 impl Format {
@@ -27,24 +25,15 @@ impl Format {
     pub const FILTERED_RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8);
     pub const RG32F: Self = Self::FILTERED_RG32F.unfiltered();
     pub const RGBA16: Self = Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8);
-    pub const RGBA16F: Self = Self::new(glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8);
     pub const RGBA32F: Self = Self::new(glow::RGBA32F, glow::RGBA, glow::FLOAT, 16);
-    pub const SIGNED_RG32F: Self = Self::FILTERED_RG32F.signed();
-    pub const SIGNED_RGBA16: Self = Self::RGBA16.signed();
-    pub const SIGNED_RGBA32F: Self = Self::RGBA32F.signed();
 
     const fn new(internal: u32, channels: u32, kind: u32, bytes: usize) -> Self {
-        Self { internal, channels, kind, bytes, filter: glow::LINEAR, zero: 0.0 }
+        Self { internal, channels, kind, bytes, filter: glow::LINEAR }
     }
 
     /// Sampling then reads one texel exactly, and on llvmpipe faster than `texelFetch` does.
     pub const fn unfiltered(self) -> Self {
         Self { filter: glow::NEAREST, ..self }
-    }
-
-    /// Holds -1 to 1 as `shape.glsl` packs it. GL 3.3 need not draw to its own signed formats.
-    const fn signed(self) -> Self {
-        Self { zero: 32768.0 / 65535.0, ..self }
     }
 }
 
@@ -222,12 +211,16 @@ impl RenderTexture {
             return Err(Error::Resource(format!("a {}x{} framebuffer", size[0], size[1])));
         }
         let made = Self { framebuffer, texture };
-        made.clear(gl, [Rect::of(size)]);
+        made.clear(gl);
         Ok(made)
     }
 
     pub fn size(&self) -> Size {
         self.texture.size
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::of(self.size())
     }
 
     pub fn binding(&self) -> Binding {
@@ -244,19 +237,11 @@ impl RenderTexture {
         gl.bind_framebuffer(Some(self.framebuffer.id), area);
     }
 
-    /// Sets `areas` to zero, and leaves this the target.
-    pub fn clear(&self, gl: &Scope, areas: impl IntoIterator<Item = Rect>) {
-        self.fill(gl, self.texture.format.zero, areas);
-    }
-
-    /// Stores `value` in every channel of `areas`, and leaves this the target.
-    pub fn fill(&self, gl: &Scope, value: f32, areas: impl IntoIterator<Item = Rect>) {
+    /// Sets all of it to zero, and leaves this the target.
+    pub fn clear(&self, gl: &Scope) {
         self.bind_target(gl);
-        for area in areas {
-            gl.scissor(area);
-            // SAFETY: the context is current, and a colour is four floats.
-            unsafe { gl.gl.api().clear_buffer_f32_slice(glow::COLOR, 0, &[value; 4]) }
-        }
+        // SAFETY: the context is current, and a colour is four floats.
+        unsafe { gl.gl.api().clear_buffer_f32_slice(glow::COLOR, 0, &[0.0; 4]) }
     }
 
     /// The texture in `slot`, made anew if there is none of this size and format.

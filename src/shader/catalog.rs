@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use super::expand::{Pass, Slot};
+use super::expand::Slot;
 use super::files::Shaders;
 use super::parameter::Parameters;
+use super::pass::Pass;
 use super::passes::{Group, PASSES, PassEntry, PassName};
-use super::syntax::{has_word, is_in_name};
+use super::syntax::{declares, has_word, is_in_name};
 use crate::error::{Error, ShaderError, unknown_name};
 use crate::settings::{LookValues, Settings, numbers};
 
@@ -62,6 +64,22 @@ impl Entry {
             Group::Look => settings.look_values(&self.name),
         })
     }
+}
+
+/// Whether the effect feeds a uniform of this type and name to the passes of `group`. It does if a
+/// built-in one declares it.
+pub fn is_fed(group: Group, glsl_type: &str, name: &str) -> bool {
+    static CODE: LazyLock<[String; 2]> = LazyLock::new(|| {
+        let shaders = &Shaders::built_in();
+        Group::ALL.map(|group| {
+            let slot = Slot { name: group.name(), shaders, file: "" };
+            let entries = PASSES.iter().filter(|it| it.group == group);
+            let passes =
+                entries.flat_map(|it| Pass::new(shaders, it.vertex, it.fragment, Some(slot)));
+            passes.map(|pass| pass.vertex.code() + &pass.fragment.code()).collect()
+        })
+    });
+    !glsl_type.is_empty() && declares(&CODE[group as usize], glsl_type, name)
 }
 
 /// What a set of shaders offers. It needs no GL, so settings can be checked before there is a window.
@@ -156,7 +174,7 @@ impl Catalog {
             }
         }
         let (looks, mut shared): (Vec<_>, _) =
-            (self.of(Group::Look).collect(), settings.shared_values());
+            (self.of(Group::Look).collect(), settings.show.clone());
         if self.ignores_looks() {
             // The shipped configs set values for the looks that such a shader hides.
             let shipped = Self::new(&Shaders::built_in());
@@ -194,13 +212,8 @@ fn check_table(
                     &format!("a parameter of {owner}"),
                     known.clone().collect::<std::collections::BTreeSet<_>>(),
                 );
-                let is_edited = |entry: &&Entry| {
-                    entry
-                        .passes
-                        .iter()
-                        .flatten()
-                        .any(|(_, pass)| pass.users_files().next().is_some())
-                };
+                let is_edited =
+                    |entry: &&Entry| entry.passes.iter().flatten().any(|(_, pass)| pass.is_users());
                 let shipped = known.filter(|_| !entries.iter().any(is_edited));
                 unknown(
                     key,

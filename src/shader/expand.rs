@@ -4,27 +4,33 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::files::Shaders;
+use super::files::{Shaders, is_effect_file};
 use super::log;
+use super::macros::{Defines, IS_ZERO, Macros, Truth};
 use super::parameter::Parameters;
 use super::syntax::{self, directive, has_word, include_candidates, included_name, strip_comments};
 use crate::error::ShaderError;
-use crate::settings::{LookValues, Value};
 
 pub const MAX_INCLUDE_DEPTH: usize = 32;
+/// Goes before the name of a uniform of the effect's, if a `#pragma` line takes that name.
+pub const HIDDEN: &str = "oilwave_hidden_";
 
 #[derive(Clone, Debug)]
-struct Line {
+pub(super) struct Line {
     /// Without comments, since strict drivers refuse non-ASCII text even there.
-    code: String,
-    file: Rc<Path>,
+    pub code: String,
+    pub file: Rc<Path>,
     number: usize,
     written: String,
-    is_users: bool,
+    pub is_users: bool,
+    /// It is in a pass or in one of the effect's includes, edited or not.
+    pub is_effects: bool,
+    /// No `#if` is known to leave it out.
+    pub is_live: bool,
 }
 
 impl Line {
-    fn error(&self, message: String) -> ShaderError {
+    pub fn error(&self, message: String) -> ShaderError {
         ShaderError {
             file: self.file.to_path_buf(),
             line: Some(self.number),
@@ -35,6 +41,16 @@ impl Line {
     }
 }
 
+/// A `#pragma` line that declares a uniform.
+#[derive(Clone, Debug)]
+pub(super) struct Pragma {
+    pub line: Line,
+    glsl_type: &'static str,
+    is_certain: bool,
+    /// The index of the line before which its uniform goes, which is outside every `#if`.
+    place: usize,
+}
+
 /// One shader with its includes in place.
 #[derive(Clone, Debug, Default)]
 pub struct Expanded {
@@ -42,10 +58,9 @@ pub struct Expanded {
     main_file: PathBuf,
     /// The file that the slot stood for, if it was included.
     slotted: Option<PathBuf>,
-    lines: Vec<Line>,
+    pub(super) lines: Vec<Line>,
     pub parameters: Parameters,
-    /// The line of each uniform that was declared for the shader.
-    declared: BTreeMap<String, usize>,
+    pub(super) pragmas: BTreeMap<String, Pragma>,
 }
 
 /// An `#include` name that stands for a file chosen at run time: the algorithm, look or scene.
@@ -56,137 +71,47 @@ pub struct Slot<'a> {
     pub file: &'a str,
 }
 
-/// The two shaders of a pass.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub struct Pass {
-    pub vertex: Expanded,
-    pub fragment: Expanded,
-}
-
-#[allow(missing_docs)]
-impl Pass {
-    /// A pass that runs the shader `fragment` on every pixel.
-    pub fn filling(shaders: &Shaders, fragment: &str) -> Result<Self, ShaderError> {
-        Self::new(shaders, "fill.vert", fragment, None)
-    }
-
-    /// Like [`Self::filling`], with `#include "slot"` standing for `file` among `others`.
-    pub fn around(
-        shaders: &Shaders,
-        fragment: &str,
-        slot: &str,
-        (others, file): (&Shaders, &str),
-    ) -> Result<Self, ShaderError> {
-        Self::new(shaders, "fill.vert", fragment, Some(Slot { name: slot, shaders: others, file }))
-    }
-
-    pub(super) fn new(
-        shaders: &Shaders,
-        vertex: &str,
-        fragment: &str,
-        slot: Option<Slot>,
-    ) -> Result<Self, ShaderError> {
-        let vertex = Expanded::new(shaders, vertex, None)?;
-        Ok(Self { vertex, fragment: Expanded::new(shaders, fragment, slot)? })
-    }
-
-    pub fn parameters(&self) -> Parameters {
-        let mut parameters = self.fragment.parameters.clone();
-        parameters.extend(&self.vertex.parameters);
-        parameters
-    }
-
-    /// This pass with the parameters that have their default among `values` written into the code,
-    /// which the driver can then simplify. One that the shader declares by itself stays a uniform.
-    pub fn with_defaults_fixed(&self, values: &LookValues) -> Self {
-        let mut fixed = self.clone();
-        let Expanded { lines, parameters, declared, .. } = &mut fixed.fragment;
-        for (name, default) in
-            parameters.defaults().filter(|(name, it)| values.get(*name) == Some(it))
-        {
-            let Some(&index) = declared.get(name) else { continue };
-            lines[index].code = match default {
-                Value::Number(number) => format!("float {name} = {number:?};"),
-                Value::Color([r, g, b]) => format!("vec3 {name} = vec3({r:?}, {g:?}, {b:?});"),
-                Value::Texture(_) => continue,
-            };
-        }
-        fixed
-    }
-
-    /// This pass inside the probe `file`; `None` if it has no output to look at.
-    pub(crate) fn probed(&self, file: &str) -> Option<Self> {
-        let Expanded { lines, .. } = &self.fragment;
-        let code = self.fragment.code();
-        let output = syntax::output_name(&code)?;
-        // The probe reuses the pass's own includes.
-        let done = lines.iter().map(|line| line.file.to_path_buf()).collect();
-        let (shaders, mut expander) =
-            (Shaders::built_in(), Expander { done, ..Expander::default() });
-        let mut read = |file| {
-            expander.include(&shaders, file).ok().map(|()| std::mem::take(&mut expander.lines))
-        };
-        let (mut head, tail) = (read("probe/common.glsl")?, read(file)?);
-        head.first_mut()?.code = format!("#define PROBED_OUTPUT {output}");
-        let is_preamble = |line: &Line| {
-            ["version", "extension"].iter().any(|it| directive(&line.code, it).is_some())
-        };
-        let (preamble, body) = lines.split_at(lines.iter().rposition(is_preamble)? + 1);
-        let fragment =
-            Expanded { lines: [preamble, &head, body, &tail].concat(), ..self.fragment.clone() };
-        Some(Self { vertex: self.vertex.clone(), fragment })
-    }
-
-    /// The files of the user's that it is made of.
-    pub(crate) fn users_files(&self) -> impl Iterator<Item = &Path> {
-        self.fragment
-            .lines
-            .iter()
-            .chain(&self.vertex.lines)
-            .filter(|it| it.is_users)
-            .map(|it| &*it.file)
-    }
-
-    /// Says that nothing feeds the uniform `name`, unless it is not the user's or has a value.
-    pub fn unfed(&self, name: &str) -> Option<ShaderError> {
-        let mut lines = self.fragment.lines.iter().chain(&self.vertex.lines);
-        let line =
-            lines.find(|line| has_word(&line.code, "uniform") && has_word(&line.code, name))?;
-        let advice = "declare it with #pragma parameter, #pragma color or #pragma texture";
-        let message = format!("nothing feeds `{name}`, so it stays zero; {advice}");
-        let is_given =
-            |part: &str| has_word(part, "uniform") && has_word(part, name) && part.contains('=');
-        (line.is_users && !line.code.split(';').any(is_given)).then(|| line.error(message))
-    }
-}
-
 impl Expanded {
     pub(super) fn new(
         shaders: &Shaders,
         file: &str,
         slot: Option<Slot>,
     ) -> Result<Self, ShaderError> {
-        let mut expander = Expander { slot, ..Expander::default() };
+        let (mut expander, file) = (Expander { slot, ..Expander::default() }, shaders.stored(file));
         expander.include(shaders, file)?;
-        let Expander { lines, parameters, pragmas, done, .. } = expander;
-        let slotted =
+        let Expander { mut shader, done, .. } = expander;
+        shader.slotted =
             slot.map(|slot| slot.shaders.path(slot.file)).filter(|path| done.contains(path));
-        let main_file = slotted.clone().unwrap_or_else(|| shaders.path(file));
-        let mut expanded =
-            Self { main_file, slotted, lines, parameters, declared: BTreeMap::new() };
-        let code = expanded.code();
-        let mut declared = syntax::uniform_words(&code);
-        for (index, kind, name) in &pragmas {
-            if declared.insert(name) {
-                expanded.lines[*index].code = format!("uniform {kind} {name};");
-                expanded.declared.insert(name.clone(), *index);
-            } else if *kind == "vec3" && !syntax::declares(&code, kind, name) {
-                return Err(expanded.lines[*index]
-                    .error(format!("`{name}` is a colour, so its uniform must be a vec3")));
+        shader.main_file = shader.slotted.clone().unwrap_or_else(|| shaders.path(file));
+        shader.make_way_for(&shader.pragmas.clone());
+        shader.declare_parameters();
+        Ok(shader)
+    }
+
+    /// Renames each uniform of the effect's that has the name of one of `pragmas` in another file.
+    pub(super) fn make_way_for(&mut self, pragmas: &BTreeMap<String, Pragma>) {
+        for (name, Pragma { line: pragma, .. }) in pragmas {
+            let is_ours = |line: &Line| line.is_effects && line.file != pragma.file;
+            if self.lines.iter().any(|it| is_ours(it) && syntax::declares(&it.code, "", name)) {
+                for line in self.lines.iter_mut().filter(|line| is_ours(line)) {
+                    line.code = syntax::replace_word(&line.code, name, &format!("{HIDDEN}{name}"));
+                }
             }
         }
-        Ok(expanded)
+    }
+
+    /// Adds the uniforms that the shader leaves to its `#pragma` lines.
+    fn declare_parameters(&mut self) {
+        let live = self.lines.iter().filter(|line| line.is_live);
+        let code = live.map(|line| line.code.as_str()).collect::<Vec<_>>().join("\n");
+        let declared = syntax::uniform_words(&code);
+        let mut missing =
+            Vec::from_iter(self.pragmas.iter().filter(|it| !declared.contains(&**it.0)));
+        missing.sort_by_key(|(_, pragma)| pragma.place);
+        for (name, Pragma { line, glsl_type, place, .. }) in missing.into_iter().rev() {
+            let code = format!("uniform {glsl_type} {name};");
+            self.lines.insert(*place, Line { code, ..line.clone() });
+        }
     }
 
     /// Its lines, with no comments.
@@ -206,13 +131,20 @@ impl Expanded {
         self.slotted.is_some()
     }
 
-    /// The text for the driver, with a `#define` for each of `defines` that it mentions.
-    pub fn text(&self, defines: &[String]) -> String {
+    /// The macros at its end.
+    pub(crate) fn macros(&self, defines: &Defines) -> Macros {
+        let mut macros = Macros::with(defines);
+        self.lines.iter().for_each(|line| macros.read(&line.code));
+        macros
+    }
+
+    /// The text for the driver.
+    pub fn text(&self, defines: &Defines) -> String {
         self.lines_with(defines).map(|(_, code)| code + "\n").collect()
     }
 
     /// Traces the first error in the driver's `log` of [`Self::text`] to its file and line.
-    pub fn explain(&self, defines: &[String], log: &str) -> ShaderError {
+    pub fn explain(&self, defines: &Defines, log: &str) -> ShaderError {
         let (number, message) = log::first_error(log);
         let line = number.and_then(|number| {
             // An unclosed brace is reported one line past the end.
@@ -230,23 +162,42 @@ impl Expanded {
         self.lines.iter().any(|line| line.is_users && Some(&*line.file) == self.slotted.as_deref())
     }
 
-    fn lines_with<'a>(&'a self, defines: &'a [String]) -> impl Iterator<Item = (&'a Line, String)> {
-        let is_used = |name: &&String| self.lines.iter().any(|line| line.code.contains(*name));
+    fn lines_with(&self, defines: &Defines) -> impl Iterator<Item = (&Line, String)> {
+        let mut added = self.preamble(defines);
         self.lines.iter().flat_map(move |line| {
-            let here = if directive(&line.code, "version").is_some() { defines } else { &[] };
-            let added = here.iter().filter(is_used).map(|name| format!("#define {name}"));
+            let is_top = directive(&line.code, "version").is_some();
+            let added = if is_top { std::mem::take(&mut added) } else { Vec::new() };
             std::iter::once(line.code.clone()).chain(added).map(move |code| (line, code))
         })
+    }
+
+    /// The `defines` that it mentions. A `NAME_IS_ZERO` that is not among them is a constant
+    /// `false`, so that both `#ifdef` and a plain `if` can ask for it.
+    fn preamble(&self, defines: &Defines) -> Vec<String> {
+        let mentions = |name: &str, line: &Line| line.code.contains(name);
+        let used = defines.iter().filter(|it| self.lines.iter().any(|line| mentions(&it.0, line)));
+        let is_read = |name: &String| {
+            let mut lines = self.lines.iter().filter(|line| mentions(name, line));
+            lines.any(|line| has_word(&line.code, name) && !syntax::is_condition(&line.code))
+        };
+        let zeros = self.parameters.names().map(|name| name.to_uppercase() + IS_ZERO);
+        let unset =
+            BTreeSet::from_iter(zeros.filter(|name| defines.iter().all(|it| it.0 != *name)));
+        // A scene gets no macros at all.
+        let unset = unset.into_iter().filter(|name| !defines.is_empty() && is_read(name));
+        (used.map(|(name, text)| format!("#define {name} {text}")))
+            .chain(unset.map(|name| format!("const bool {name} = false;")))
+            .collect()
     }
 }
 
 #[derive(Default)]
 struct Expander<'a> {
     slot: Option<Slot<'a>>,
-    lines: Vec<Line>,
-    parameters: Parameters,
-    /// The index of each `#pragma` line, and the type and name of its uniform.
-    pragmas: Vec<(usize, &'static str, String)>,
+    shader: Expanded,
+    macros: Macros,
+    /// The index of the last line that began outside every `#if`.
+    top: usize,
     /// The chain of includes that leads to the present line.
     open: Vec<PathBuf>,
     done: BTreeSet<PathBuf>,
@@ -256,28 +207,62 @@ impl<'a> Expander<'a> {
     fn include(&mut self, shaders: &'a Shaders, name: &str) -> Result<(), ShaderError> {
         let file: Rc<Path> = shaders.path(name).into();
         let text = shaders.text(name).unwrap_or_default();
-        let (code, is_users) =
-            (strip_comments(&syntax::join_continued_lines(text)), shaders.is_users(name));
+        let code = strip_comments(&syntax::join_continued_lines(text));
+        let is_slot = self.slot.is_some_and(|slot| slot.file == name);
+        let (is_users, is_effects) = (shaders.is_users(name), !is_slot && is_effect_file(name));
         self.open.push(file.to_path_buf());
-        for (index, (code, written)) in code.lines().zip(text.lines()).enumerate() {
-            let (file, written) = (file.clone(), written.to_owned());
-            let mut line = Line { code: String::new(), file, number: index + 1, written, is_users };
-            if let Some(wanted) = included_name(code) {
-                let (shaders, found) =
-                    self.resolve(shaders, name, wanted).map_err(|why| line.error(why))?;
-                if !self.done.contains(&shaders.path(&found)) {
-                    self.include(shaders, &found)?;
-                }
-            } else if let Some((kind, rest)) = syntax::pragma(code) {
-                let (kind, name) =
-                    self.parameters.parse(kind, rest, &line.file).map_err(|why| line.error(why))?;
-                self.pragmas.push((self.lines.len(), kind, name.to_owned()));
-            } else if directive(code, "line").is_none() {
-                code.clone_into(&mut line.code);
+        for (number, (code, written)) in (1..).zip(code.lines().zip(text.lines())) {
+            if self.macros.is_at_top() {
+                self.top = self.shader.lines.len();
             }
-            self.lines.push(line);
+            self.macros.read(code);
+            let mut line = Line {
+                code: String::new(),
+                file: file.clone(),
+                number,
+                written: written.to_owned(),
+                is_users,
+                is_effects,
+                is_live: self.macros.is_live() != Truth::No,
+            };
+            // Only the first file's `#version` is on the first line.
+            let is_dropped = directive(code, "line").is_some()
+                || (self.open.len() > 1 && directive(code, "version").is_some());
+            match (included_name(code), syntax::pragma(code)) {
+                (Some(wanted), _) if line.is_live => {
+                    let (shaders, found) =
+                        self.resolve(shaders, name, wanted).map_err(|why| line.error(why))?;
+                    if !self.done.contains(&shaders.path(&found)) {
+                        self.include(shaders, &found)?;
+                    }
+                }
+                (_, Some((kind, rest))) if line.is_live => {
+                    self.declare(kind, rest, &line).map_err(|why| line.error(why))?
+                }
+                (None, None) if !is_dropped => code.clone_into(&mut line.code),
+                _ => {}
+            }
+            self.shader.lines.push(line);
         }
         self.done.extend(self.open.pop());
+        Ok(())
+    }
+
+    /// Takes in `#pragma KIND REST`.
+    fn declare(&mut self, kind: &str, rest: &str, line: &Line) -> Result<(), String> {
+        let mut new = Parameters::default();
+        let (glsl_type, name) = new.parse(kind, rest, &line.file)?;
+        let is_certain = self.macros.is_live() == Truth::Yes;
+        let pragma = Pragma { line: line.clone(), glsl_type, is_certain, place: self.top };
+        let first = self.shader.pragmas.entry(name.to_owned()).or_insert(pragma);
+        if !first.is_certain && first.line.written.trim() != line.written.trim() {
+            return Err(format!(
+                "`{name}` is declared on line {} too, under an #if that can change while the \
+                 water runs; declare it once, outside that",
+                first.line.number
+            ));
+        }
+        self.shader.parameters.extend(&new);
         Ok(())
     }
 

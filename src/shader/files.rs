@@ -3,16 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
-use super::migration::is_from_first_release;
+use super::migration::{self, former_name};
 use super::passes::Group;
 use super::syntax::{include_candidates, included_name, strip_comments};
 use crate::error::Error;
 
 /// The shipped `glsl/` folder.
 pub static BUILT_IN_SHADERS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/glsl");
+
+/// Its files' texts by their names, with `/` between the parts.
+static BUILT_IN: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
+    let (mut folders, mut texts) = (vec![&BUILT_IN_SHADERS], BTreeMap::new());
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        texts.extend(folder.files().filter_map(|it| it.path().to_str().zip(it.contents_utf8())));
+    }
+    texts
+});
 
 const MAX_TEXT_MIB: u64 = 4;
 const MAX_FILES: usize = 1024;
@@ -46,10 +57,7 @@ impl Shaders {
             };
             for name in entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()) {
                 let name = Path::new(prefix).join(name).to_string_lossy().replace('\\', "/");
-                let is_chosen = [Group::Algorithm, Group::Look]
-                    .iter()
-                    .any(|&it| entry_name(it, &name).is_some());
-                if is_chosen || built_in_text(&name).is_some() {
+                if is_entry(&name) || is_effect_file(&name) {
                     names.push(name);
                 }
             }
@@ -66,14 +74,21 @@ impl Shaders {
 
     /// A copy of a built-in file is not kept, so that `files` holds only what the user wrote.
     fn insert(&mut self, name: String, text: String) {
-        if built_in_text(&name)
-            .is_some_and(|it| it.lines().eq(text.lines()) || is_from_first_release(&text))
-        {
+        let is_copy = |built_in: &str| built_in.lines().eq(text.lines());
+        if replaced_text(&name).is_some_and(|it| is_copy(it) || migration::is_unedited(&text)) {
             self.files.remove(&name);
             self.missing.insert(name);
         } else {
+            let text = if is_effect_file(&name) { migration::upgraded(&name, text) } else { text };
             self.files.insert(name, text);
         }
+    }
+
+    /// The name under which these shaders hold the built-in file `name`.
+    pub(super) fn stored<'a>(&self, name: &'a str) -> &'a str {
+        Some(former_name(name))
+            .filter(|it| self.is_users(it) && !self.is_users(name))
+            .unwrap_or(name)
     }
 
     pub(super) fn is_users(&self, name: &str) -> bool {
@@ -82,7 +97,9 @@ impl Shaders {
 
     /// The folders of the shipped layout, the top one first.
     fn subfolders() -> impl Iterator<Item = &'static str> {
-        std::iter::once("").chain(BUILT_IN_SHADERS.dirs().filter_map(|dir| dir.path().to_str()))
+        let names = BUILT_IN.keys().flat_map(|name| [name, former_name(name)]);
+        BTreeSet::from_iter(names.map(|name| name.rsplit_once('/').map_or("", |it| it.0)))
+            .into_iter()
     }
 
     /// Reads the files `names` under `folder`, and all that they include.
@@ -109,7 +126,7 @@ impl Shaders {
     }
 
     pub(super) fn text(&self, name: &str) -> Option<&str> {
-        self.files.get(name).map(String::as_str).or_else(|| built_in_text(name))
+        self.files.get(name).map(String::as_str).or_else(|| BUILT_IN.get(name).copied())
     }
 
     /// Where the user would look for the file `name`.
@@ -124,10 +141,8 @@ impl Shaders {
     /// The name, in lower case, and the file of each algorithm or look: the shipped ones first, so
     /// that a new file leaves their keys as they are.
     pub(super) fn entries(&self, group: Group) -> Vec<(String, &str)> {
-        let built_in =
-            BUILT_IN_SHADERS.dirs().flat_map(Dir::files).filter_map(|file| file.path().to_str());
         let named = |file| Some((entry_name(group, file)?, file));
-        let shipped: BTreeMap<_, _> = built_in.filter_map(named).collect();
+        let shipped: BTreeMap<_, _> = BUILT_IN.keys().copied().filter_map(named).collect();
         let mut own: BTreeMap<_, _> =
             self.files.keys().map(String::as_str).filter_map(named).collect();
         let shipped: Vec<_> = shipped
@@ -165,8 +180,18 @@ impl Shaders {
     }
 }
 
-fn built_in_text(name: &str) -> Option<&'static str> {
-    BUILT_IN_SHADERS.get_file(name)?.contents_utf8()
+/// The built-in text that a user's file of this name takes the place of.
+fn replaced_text(name: &str) -> Option<&'static str> {
+    BUILT_IN.iter().find(|(own, _)| [own, former_name(own)].contains(&name)).map(|it| *it.1)
+}
+
+/// Whether `name` is that of a pass, or of a file that passes include.
+pub(super) fn is_effect_file(name: &str) -> bool {
+    !is_entry(name) && replaced_text(name).is_some()
+}
+
+fn is_entry(file: &str) -> bool {
+    Group::ALL.iter().any(|&group| entry_name(group, file).is_some())
 }
 
 /// Editors' lock and swap files start with a dot, and are neither algorithms nor looks.

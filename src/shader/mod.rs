@@ -2,18 +2,23 @@
 
 mod catalog;
 mod expand;
+mod expression;
 mod files;
 mod log;
+mod macros;
 mod migration;
 mod parameter;
+mod pass;
 mod passes;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use catalog::{Catalog, Entry};
-pub use expand::{Expanded, Pass};
+pub use catalog::{Catalog, Entry, is_fed};
+pub use expand::{Expanded, HIDDEN};
 pub use files::{BUILT_IN_SHADERS, Shaders, native_path, read_text, read_text_up_to};
+pub use macros::{Defines, IS_ZERO, Macros, SWITCHES, Truth};
 pub use parameter::{ColorParameter, Parameter, Parameters, TextureParameter};
-pub use passes::{Group, PASSES, PassName};
+pub use pass::Pass;
+pub use passes::{Group, Need, PASSES, PassName};
 pub use syntax::is_in_name;

@@ -93,10 +93,9 @@ impl Parameters {
         text: &'a str,
         file: &Path,
     ) -> Result<(&'static str, &'a str), String> {
-        let mut new = Self::default();
-        let declared = match kind {
+        Ok(match kind {
             "parameter" => {
-                new.numbers.push(Parameter::parse(text)?);
+                self.numbers.push(Parameter::parse(text)?);
                 ("float", split(text, FORM)?[0])
             }
             "color" | "colour" => {
@@ -107,7 +106,7 @@ impl Parameters {
                 let [_, rgb @ ..] =
                     color.ok_or(format!("`{hex}` is not a colour; {form}"))?.to_be_bytes();
                 let default = rgb.map(|level| f32::from(level) / 255.0);
-                new.colors.push(ColorParameter {
+                self.colors.push(ColorParameter {
                     name: name.to_owned(),
                     label: label.to_owned(),
                     default,
@@ -119,12 +118,10 @@ impl Parameters {
                 let beside =
                     file.parent().unwrap_or(Path::new("")).join(picture.replace('\\', "/"));
                 let default = (!picture.is_empty()).then(|| beside.components().collect());
-                new.textures.push(TextureParameter { name: name.to_owned(), default });
+                self.textures.push(TextureParameter { name: name.to_owned(), default });
                 ("sampler2D", name)
             }
-        };
-        self.extend(&new);
-        Ok(declared)
+        })
     }
 
     pub(super) fn extend(&mut self, more: &Self) {

@@ -24,23 +24,28 @@ pub fn pragma(code: &str) -> Option<(&'static str, &str)> {
         .find_map(|kind| Some((kind, after_word(rest, kind)?)))
 }
 
-/// Whether `code` declares `name` as a uniform of the type `kind`.
+/// Whether the line is an `#if` or one of its kind, or an `#undef`.
+pub fn is_condition(code: &str) -> bool {
+    ["if", "ifdef", "ifndef", "elif", "undef"].iter().any(|name| directive(code, name).is_some())
+}
+
+/// Whether `code` declares `name` as a uniform of the type `kind`, or of any if that is empty.
 pub fn declares(code: &str, kind: &str, name: &str) -> bool {
-    code.split(';').any(|it| ["uniform", kind, name].iter().all(|word| has_word(it, word)))
+    let has_all =
+        |part| ["uniform", kind, name].iter().all(|it| it.is_empty() || has_word(part, it));
+    code.contains(name) && code.split(';').any(has_all)
 }
 
 pub fn has_word(code: &str, word: &str) -> bool {
     code.split(|c| !is_in_name(c)).any(|other| other == word)
 }
 
-/// The name of a fragment shader's first output.
-pub fn output_name(code: &str) -> Option<&str> {
-    let statements =
-        code.split(';').map(|it| it.split_whitespace().rev().take(3).collect::<Vec<_>>());
-    statements
-        .filter(|words| words.len() == 3 && words[2].ends_with("out"))
-        .map(|words| words[0])
-        .find(|name| name.chars().all(is_in_name))
+pub fn replace_word(code: &str, word: &str, with: &str) -> String {
+    let replace = |piece: &str| match piece.strip_prefix(word) {
+        Some(rest) if !rest.starts_with(is_in_name) => with.to_owned() + rest,
+        _ => piece.to_owned(),
+    };
+    code.split_inclusive(|c| !is_in_name(c)).map(replace).collect()
 }
 
 /// Joins each line that ends in a backslash to the next, which GLSL 3.30 does not do, and keeps

@@ -32,7 +32,7 @@ fn colours_and_textures_are_declared_and_a_picture_lies_beside_its_shader() {
     let shader = expand(&[("looks/a", text)]).unwrap();
     assert_eq!(
         shader.text(&[]),
-        "uniform vec3 tint;\nuniform sampler2D sky;\nuniform sampler2D none;\n"
+        "uniform vec3 tint;\n\nuniform sampler2D sky;\n\nuniform sampler2D none;\n\n"
     );
     assert_eq!(shader.parameters.colors[0].default, [128.0 / 255.0, 192.0 / 255.0, 1.0]);
     let pictures: Vec<_> =
@@ -59,15 +59,8 @@ fn a_continued_line_is_joined_and_later_lines_keep_their_numbers() {
 fn every_shipped_shader_passes_glslang_in_every_variant() {
     let shaders = Shaders::built_in();
     let mut passes = Vec::new();
-    for Entry { group, passes: own, .. } in Catalog::new(&shaders).entries {
-        let own = own.unwrap();
-        let probes = if group == Group::Look { &["look", "calm"][..] } else { &["algorithm"] };
-        passes.extend(
-            probes
-                .iter()
-                .map(|it| own[&group.main().0].probed(&format!("probe/{it}.glsl")).unwrap()),
-        );
-        passes.extend(own.into_values());
+    for Entry { passes: own, .. } in Catalog::new(&shaders).entries {
+        passes.extend(own.unwrap().into_values());
     }
     passes.extend(
         ["scene/fit.frag", "scene/fade.frag"].map(|file| Pass::filling(&shaders, file).unwrap()),
@@ -80,15 +73,13 @@ fn every_shipped_shader_passes_glslang_in_every_variant() {
         .unwrap();
         passes.push(Pass::around(&shaders, "scene/live.frag", "scene", (&files, scene)).unwrap());
     }
-    let switches = [
-        "EDGES_ABSORB",
-        "HAS_MASK",
-        "SOURCE_IS_TOP_FIRST",
-        "SOURCE_IS_LINEAR",
-        "TARGET_IS_LINEAR",
-        "SPLIT_IS_ZERO",
-    ];
-    let variants = [vec![], switches.map(str::to_owned).to_vec(), vec!["LIGHT_IS_ZERO".to_owned()]];
+    let with = |names: &[&str], text: &str| {
+        let constants = ["OILWAVE_TILE", "OILWAVE_WIND_WAVES", "OILWAVE_LEE"].map(|it| (it, "8"));
+        let all = names.iter().map(|&name| (name, text)).chain(constants);
+        Vec::from_iter(all.map(|(name, text)| (name.to_owned(), text.to_owned())))
+    };
+    let zeros = ["LIGHT_IS_ZERO", "CAUSTICS_IS_ZERO", "SKY_PICTURE_IS_ZERO"];
+    let variants = [with(&[], ""), with(&SWITCHES, "1"), with(&zeros, "bool(1)")];
     let mut checked = std::collections::BTreeSet::new();
     let folder = tempfile::tempdir().unwrap();
     for (pass, defines) in
@@ -125,7 +116,7 @@ fn each_drivers_log_leads_to_the_line_inside_an_include() {
         "#version 330 core\n#include \"b.glsl\"\nvoid main() {} // HAS\n#ifdef HAS_MASK\n#endif";
     let shader =
         expand(&[("a.frag", main), ("b.glsl", "/* one\ntwo */\nfloat x = y; // here")]).unwrap();
-    let defines = ["HAS_MASK".to_owned(), "UNUSED".to_owned()];
+    let defines = ["HAS_MASK", "UNUSED"].map(|name| (name.to_owned(), "1".to_owned()));
     assert_eq!(shader.text(&defines).lines().nth(4).unwrap().trim(), "float x = y;");
     let logs = [
         (
@@ -182,11 +173,53 @@ fn includes_nest_to_the_limit_and_are_read_once() {
 fn a_parameter_is_declared_once_whether_or_not_the_shader_does_it() {
     let text = "#pragma parameter a \"A // b\" 1 0 2\n#pragma parameter b \"B\" .5 0 1.0f 0.1 // c\nuniform float x,\n b;";
     let shader = expand(&[("a", text)]).unwrap();
-    assert_eq!(shader.text(&[]), "uniform float a;\n\nuniform float x,\n b;\n");
+    assert_eq!(shader.text(&[]), "uniform float a;\n\n\nuniform float x,\n b;\n");
     assert_eq!(
         (shader.parameters.numbers[0].label.as_str(), shader.parameters.numbers[1].step),
         ("A // b", Some(0.1))
     );
+}
+
+#[test]
+fn a_pragma_counts_only_in_a_branch_that_is_compiled() {
+    let default_under = |head: &str| {
+        let text = format!(
+            "#define ON 2\n#define TWICE ON * 2\n{head}\n#pragma parameter k \"K\" 1 0 9\n#include \"b\"\n\
+             #elif ON > 5\n#pragma parameter k \"K\" 2 0 9\n#else\n#pragma parameter k \"K\" 3 0 9\n#endif"
+        );
+        expand(&[("a", &text), ("b", "")]).map(|shader| {
+            assert_eq!(shader.text(&[]).matches("uniform float k;").count(), 1);
+            shader.parameters.numbers[0].default
+        })
+    };
+    for holds in ["#if 1", "#ifdef ON", "#if TWICE == 4 && !defined(OFF)", "#ifndef GL_ES"] {
+        assert_eq!(default_under(holds), Ok(1.0), "{holds}");
+    }
+    for fails in ["#if 0", "#ifdef OFF", "#if defined ON && OFF", "#undef ON\n#if ON"] {
+        assert_eq!(default_under(fails), Ok(3.0), "{fails}");
+    }
+    for changes in ["#ifdef HAS_MASK", "#if defined(K_IS_ZERO)"] {
+        let error = default_under(changes).unwrap_err();
+        assert!(error.message.contains("`k` is declared on line 4 too"), "{error}");
+    }
+}
+
+#[test]
+fn a_macro_is_worked_out_from_parameters_constants_and_other_macros() {
+    let value = |text: &str| {
+        let text = format!("const float HALF = 1. / 2.;\n#define TEN 1e+1f\n#define X {text}");
+        let values = [("k".to_owned(), 3.0.into())].into();
+        expand(&[("a", &text)]).unwrap().macros(&[]).value("X", &values)
+    };
+    assert_eq!(value("(k > 0.0 ? TEN - 2 * k : 0) * HALF"), Some(2.0));
+    assert_eq!(value("-max(abs(-k), 1) - 1"), Some(-4.0));
+    assert_eq!(value("K_IS_ZERO ? 1 : 2"), Some(2.0));
+    for unknown in ["", "X + 1", "sin(k)", "other", "(1", "1 2", "inf"] {
+        assert_eq!(value(unknown), None, "{unknown}");
+    }
+    let pieces =
+        ["(", ")", "k", "TEN", "X", "1", "e", "-", "?", ":", ",", "min", "defined", "&&", " "];
+    (0..cases()).for_each(|seed| _ = value(&jumble(&mut fastrand::Rng::with_seed(seed), &pieces)));
 }
 
 #[test]

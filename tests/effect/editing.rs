@@ -26,7 +26,8 @@ fn with_show(gpu: &Gpu, body: &str) -> Effect {
         "#version 330 core\nuniform float time;\nout vec4 color;\nvoid main() {{ color = {body}; }}"
     );
     // The shipped parameters stay valid, though this shader declares none.
-    let wanted = Settings { show: values(&[("distortion", 0.1)]), ..settings("classic", 48, &[]) };
+    let wanted =
+        Settings { show: look_values(&[("distortion", 0.1)]), ..settings("classic", 48, &[]) };
     effect.reload(&Shaders::built_in().with_file(SHOW, &text), wanted).unwrap();
     effect
 }
@@ -160,7 +161,7 @@ fn a_range_widened_below_zero_bends_the_picture_as_far_the_other_way() {
     let text = include_str!("../../glsl/looks/clear.glsl").replace("0.06 0.0 1.0", "0.06 -1.0 1.0");
     let [forwards, backwards] = [0.5, -0.5].map(|distortion| {
         let mut effect = gpu.effect(Settings::default());
-        let show = values(&[("distortion", distortion), ("light", 0.0)]);
+        let show = look_values(&[("distortion", distortion), ("light", 0.0)]);
         let wanted =
             Settings { show, ..settings("toy", 48, &[("strength", 0.02), ("radius", 0.1)]) };
         effect.reload(&Shaders::built_in().with_file("looks/clear.glsl", &text), wanted).unwrap();
@@ -210,7 +211,7 @@ fn a_look_gets_its_colours_and_the_hosts_texture_and_its_own_values_win() {
     );
     let mut wanted = Settings {
         look: "mine".to_owned(),
-        show: values(&[("gain", 0.25)]),
+        show: look_values(&[("gain", 0.25)]),
         ..Settings::default()
     };
     let mut effect =

@@ -3,7 +3,9 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use oilwave::glow::{self, HasContext, PixelPackData, PixelUnpackData};
-use oilwave::{Headless, Heights, OilWavePostProcessing, Settings, Source, Target, Values};
+use oilwave::{
+    Headless, Heights, LookValues, OilWavePostProcessing, Settings, Shaders, Source, Target, Values,
+};
 
 pub type Effect = OilWavePostProcessing;
 pub type Pixel = [f32; 4];
@@ -52,6 +54,18 @@ impl Gpu {
         let mut effect = unsafe { Effect::new(self.context.glow().clone()) }.unwrap();
         effect.set_settings(settings).unwrap();
         effect
+    }
+
+    pub fn effect_with(&self, shaders: &Shaders, settings: Settings) -> Effect {
+        unsafe { Effect::with_shaders(self.context.glow().clone(), shaders, settings) }.unwrap()
+    }
+
+    /// The names of all the context's programs.
+    pub fn programs(&self) -> Vec<u32> {
+        let exists = |&name: &u32| unsafe {
+            self.gl().is_program(glow::NativeProgram(name.try_into().unwrap()))
+        };
+        (1..5000).filter(exists).collect()
     }
 
     pub fn canvas(
@@ -142,6 +156,10 @@ pub fn manuals_example(number: usize) -> &'static str {
 
 pub fn values(pairs: &[(&str, f32)]) -> Values {
     pairs.iter().map(|&(name, value)| (name.to_owned(), value)).collect()
+}
+
+pub fn look_values(pairs: &[(&str, f32)]) -> LookValues {
+    pairs.iter().map(|&(name, value)| (name.to_owned(), value.into())).collect()
 }
 
 pub fn settings(algorithm: &str, cells: u32, material: &[(&str, f32)]) -> Settings {

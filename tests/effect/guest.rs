@@ -136,9 +136,12 @@ fn visit(gpu: &Gpu, scene: Canvas, target: Canvas, check: impl Fn()) -> Heights 
     check();
     effect.set_force(Some(Force::new(scene.source(), 0.01)));
     effect.set_settings(Settings { look: "pond".to_owned(), ..effect.settings().clone() }).unwrap();
-    let copy = format!("{}\nconst int EDITED = 1;", include_str!("../../glsl/heights.frag"));
+    let copy = format!("{}\nconst int EDITED = 1;", include_str!("../../glsl/show/heights.frag"));
     effect
-        .reload(&Shaders::built_in().with_file("heights.frag", &copy), effect.settings().clone())
+        .reload(
+            &Shaders::built_in().with_file("show/heights.frag", &copy),
+            effect.settings().clone(),
+        )
         .unwrap();
     check();
     effect.frame(scene.source(), target.target(), 0.1).unwrap();

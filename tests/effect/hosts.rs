@@ -186,7 +186,7 @@ fn a_frame_that_fails_changes_nothing() {
     let copy = "#version 330 core\n#ifndef SOURCE_IS_TOP_FIRST\nvoid main() {}\n#endif";
     let mut effect = rippled(&gpu);
     effect
-        .reload(&Shaders::built_in().with_file("copy.frag", copy), effect.settings().clone())
+        .reload(&Shaders::built_in().with_file("skip/copy.frag", copy), effect.settings().clone())
         .unwrap();
     let before = effect.heights();
     let wide = Target::new(Some(target.framebuffer), [120, 10]);
@@ -209,17 +209,8 @@ fn switching_back_and_forth_compiles_nothing_new() {
             effect.frame(scene.source().with_rows(rows), target.target(), 0.02).unwrap();
         }
     };
-    // A size that is drawn a second time is probed.
     round();
+    let before = gpu.programs();
     round();
-    let programs = || {
-        (1..2000)
-            .filter(|&name| unsafe {
-                gpu.gl().is_program(glow::NativeProgram(name.try_into().unwrap()))
-            })
-            .collect::<Vec<u32>>()
-    };
-    let before = programs();
-    round();
-    assert!(before.len() > 10 && programs() == before);
+    assert!(before.len() > 10 && gpu.programs() == before);
 }

@@ -7,6 +7,7 @@ mod guest;
 mod hosts;
 mod light;
 mod model;
+mod names;
 mod physics;
-mod shortcuts;
 mod show;
+mod skipping;

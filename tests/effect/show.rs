@@ -8,7 +8,7 @@ use crate::gpu::*;
 fn a_ramp_shows_the_offsets_of_the_formula_mirrored_at_the_border() {
     let gpu = Gpu::new();
     for grid in [[80, 45], [45, 80]] {
-        let show = values(&[("distortion", 0.3), ("light", 0.0)]);
+        let show = look_values(&[("distortion", 0.3), ("light", 0.0)]);
         let mut effect = gpu.effect(Settings {
             show,
             ..settings("classic", 45, &[("radius", 0.2), ("strength", -0.6)])
@@ -77,8 +77,8 @@ fn each_light_shows_by_itself_and_none_shows_at_light_zero() {
     let mut effect = gpu.effect(settings("toy", 96, &[("radius", 0.06)]));
     after_drop(&mut effect, size, [0.5; 2], 30);
     let mut picture = |light: f32, only: &str| {
-        let mut show = values(&terms.map(|term| (term, f32::from(term == only))));
-        show.insert("light".to_owned(), light);
+        let mut show = look_values(&terms.map(|term| (term, f32::from(term == only))));
+        show.insert("light".to_owned(), light.into());
         effect.set_settings(Settings { show, ..effect.settings().clone() }).unwrap();
         gpu.picture(&mut effect, scene, glow::RGBA8)
     };
@@ -119,7 +119,7 @@ fn a_tap_reads_over_any_plain_colour_for_two_seconds() {
 fn large_cells_show_no_facets() {
     let gpu = Gpu::new();
     let size = [384, 384];
-    let show = values(&[("light", 0.0)]);
+    let show = look_values(&[("light", 0.0)]);
     let mut effect = gpu.effect(Settings {
         show,
         ..settings("classic", 24, &[("radius", 0.2), ("strength", 0.05)])

@@ -301,8 +301,7 @@ impl Config {
             splash: self.input.splash,
             wake: self.input.wake,
             algorithms: self.algorithms.clone(),
-            show: Values::new(),
-            show_values: library_values(&self.show),
+            show: library_values(&self.show),
             looks: self
                 .looks
                 .iter()

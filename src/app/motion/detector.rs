@@ -1,8 +1,10 @@
 //! The passes that find motion, on the GPU. See `glsl/motion`.
 
 use anyhow::Result;
-use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size, extent};
-use oilwave::{Position, Shaders, Source, Target};
+use oilwave::internal::{
+    Format, Pass, Program, Rect, RenderTexture, Scope, Size, Uniforms, extent,
+};
+use oilwave::{LookValues, Position, Shaders, Source, Target};
 
 use super::perspective::to_square;
 
@@ -28,6 +30,8 @@ pub struct Detector {
     change: RenderTexture,
     /// It has the shape of the surface.
     force: RenderTexture,
+    /// Where the picture lies, and what counts as motion.
+    placement: Uniforms,
 }
 
 impl Detector {
@@ -51,6 +55,7 @@ impl Detector {
             brightness: [cells()?, cells()?],
             change: cells()?,
             force: RenderTexture::new(gl, [1, 1], Format::FILTERED_RG32F)?,
+            placement: Uniforms::default(),
         })
     }
 
@@ -67,14 +72,11 @@ impl Detector {
         if self.force.size() != size {
             self.force = RenderTexture::new(gl, size, Format::FILTERED_RG32F)?;
         }
-        let (to_camera, Programs { brightness, change, force, seen }) =
-            (to_square(corners), &self.programs);
-        for program in [brightness, change, force, seen] {
-            program.set(gl, "to_camera", to_camera.as_flattened());
-            program.set(gl, "threshold", &[threshold]);
-            program.set(gl, "cells", &CELLS.map(|cells| cells as f32));
-            program.set(gl, "extent", &extent);
-        }
+        self.placement = Uniforms::default()
+            .with("to_camera", to_square(corners).as_flattened())
+            .with("threshold", [threshold])
+            .with("cells", CELLS.map(|cells| cells as f32))
+            .with("extent", extent);
         Ok(())
     }
 
@@ -88,32 +90,26 @@ impl Detector {
     ) -> Result<Source> {
         RenderTexture::sized(&mut self.picture, gl, size, Format::RGBA8)?.texture.write(gl, pixels);
         let renewal = after.map_or(1.0, |seconds| (1.0 - (-seconds / MEMORY).exp()).min(0.99));
-        self.programs.brightness.set(gl, "renewal", &[renewal as f32]);
-        self.run(gl, &self.programs.brightness, &self.brightness[1]);
+        let uniforms = self.uniforms().with("renewal", [renewal as f32]);
+        gl.cover(&self.programs.brightness, &uniforms, &self.brightness[1]);
         self.brightness.swap(0, 1);
         self.brightness[0].texture.use_mipmaps(gl, true);
-        self.run(gl, &self.programs.change, &self.change);
+        gl.cover(&self.programs.change, &self.uniforms(), &self.change);
         self.change.texture.use_mipmaps(gl, true);
-        self.run(gl, &self.programs.force, &self.force);
+        gl.cover(&self.programs.force, &self.uniforms(), &self.force);
         Ok(self.force.as_source())
     }
 
     pub fn show(&self, gl: &Scope, target: &Target) {
+        let program = self.programs.seen.feed(gl, &LookValues::new(), &self.uniforms());
         gl.bind_host_target(target);
-        gl.covering(|| self.fill(gl, &self.programs.seen, target.size));
+        gl.covering(|| gl.fill(program, [Rect::of(target.size)]));
     }
 
-    fn run(&self, gl: &Scope, program: &Program, into: &RenderTexture) {
-        into.bind_target(gl);
-        self.fill(gl, program, into.size());
-    }
-
-    fn fill(&self, gl: &Scope, program: &Program, size: Size) {
-        program.bind_samplers(gl, |name| match name {
-            "picture" => self.picture.as_ref().map(RenderTexture::binding),
-            "brightness" => Some(self.brightness[0].binding()),
-            _ => Some(self.change.binding()),
-        });
-        gl.fill(program, [Rect::of(size)]);
+    fn uniforms(&self) -> Uniforms {
+        (self.placement.clone())
+            .with_texture("picture", self.picture.as_ref().map(RenderTexture::binding))
+            .with_texture("brightness", self.brightness[0].binding())
+            .with_texture("change", self.change.binding())
     }
 }

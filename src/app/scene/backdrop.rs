@@ -1,10 +1,10 @@
 //! The scene on the GPU, and the cross-fade from the one before it.
 
 use anyhow::Result;
-use oilwave::internal::{Format, Gl, RenderTexture, Scope, Size};
+use oilwave::internal::{Format, Gl, RenderTexture, Scope, Size, Uniforms};
 use oilwave::{Mask, Position, Target};
 
-use super::layer::{Kind, Layer, ScenePrograms, cover};
+use super::layer::{Kind, Layer, ScenePrograms};
 use super::live::Live;
 use super::load::LoadedScene;
 use super::video::Stream;
@@ -170,11 +170,11 @@ impl Backdrop {
         };
         let from = fade.from.draw(gl, &self.programs, surface)?;
         let mixed = RenderTexture::sized(&mut fade.mixed, gl, surface, Format::RGBA8)?;
-        let program = &self.programs.fade;
-        program
-            .bind_samplers(gl, |name| Some(if name == "scene" { scene } else { from }.binding()));
-        program.set(gl, "blend", &[(fade.passed / fade.seconds) as f32]);
-        cover(gl, program, mixed);
+        let uniforms = Uniforms::default()
+            .with_texture("scene", scene.binding())
+            .with_texture("leaving", from.binding())
+            .with("blend", [(fade.passed / fade.seconds) as f32]);
+        gl.cover(&self.programs.fade, &uniforms, mixed);
         Ok((mixed, None))
     }
 }

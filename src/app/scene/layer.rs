@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use image::RgbaImage;
-use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size, Wrap};
+use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size, Uniforms, Wrap};
 use oilwave::{Mask, Position, Shaders};
 
 use super::fit::{cropped, fit_picture, placement};
@@ -206,22 +206,14 @@ impl Layer {
                 if self.is_mirrored {
                     (placement[0], placement[2]) = (1.0 - placement[0], -placement[2]);
                 }
-                programs.fit.set(gl, "placement", &placement.map(|value| value as f32));
-                programs.fit.set(
-                    gl,
-                    "background",
-                    &self.background.map(|level| f32::from(level) / 255.0),
-                );
-                programs.fit.bind_samplers(gl, |_| Some(frame.binding()));
-                cover(gl, &programs.fit, fitted);
+                let uniforms = Uniforms::default()
+                    .with("placement", placement.map(|value| value as f32))
+                    .with("background", self.background.map(|level| f32::from(level) / 255.0))
+                    .with_texture("scene", frame.binding());
+                gl.cover(&programs.fit, &uniforms, fitted);
             }
             _ => {}
         }
         Ok(fitted)
     }
-}
-
-pub fn cover(gl: &Scope, program: &Program, into: &RenderTexture) {
-    into.bind_target(gl);
-    gl.fill(program, [Rect::of(into.size())]);
 }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use anyhow::Result;
 use image::RgbaImage;
 use oilwave::internal::{
-    Binding, Pass, Program, Rect, RenderTexture, Scope, Size, TIME_PERIOD, Texture, Wrap,
+    Pass, Program, Rect, RenderTexture, Scope, Size, TIME_PERIOD, Texture, Uniforms, Wrap,
     shader_time, unknown_name,
 };
-use oilwave::{LookValues, Parameters, Position, Shaders, Value};
+use oilwave::{LookValues, Parameters, Position, Shaders};
 
 use super::content::LiveSource;
 use super::shadertoy::{translate_names, zero_variables};
@@ -49,7 +49,8 @@ pub struct Live {
     pub parameters: Parameters,
     pub textures: Textures,
     /// What is odd about its code, and about its values in the config.
-    pub warnings: [Vec<String>; 2],
+    code_warnings: Vec<String>,
+    value_warnings: Vec<String>,
     program: Program,
     values: LookValues,
     /// For the channels that it reads and that have no picture.
@@ -97,7 +98,8 @@ impl Live {
             inputs,
             parameters: pass.parameters(),
             textures: Textures::default(),
-            warnings: [warnings, Vec::new()],
+            code_warnings: warnings,
+            value_warnings: Vec::new(),
             program,
             values: LookValues::new(),
             noise,
@@ -109,6 +111,10 @@ impl Live {
     pub fn key(&self) -> Key {
         let stem = self.source.name.rsplit_once('.').map_or(&*self.source.name, |(stem, _)| stem);
         Key::new(&["scene_parameters", &stem.to_lowercase()])
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.code_warnings.iter().chain(&self.value_warnings).cloned()
     }
 
     pub fn values(&self) -> &LookValues {
@@ -123,11 +129,10 @@ impl Live {
         let given = library_values(&given);
         self.values =
             self.parameters.values(&given.clone().into_iter().chain(textures.values()).collect());
-        self.program.set_parameters(gl, &self.values);
         self.textures = textures;
         let owner = format!("a parameter of {}", self.source.name);
         let unknown = given.keys().filter(|name| !self.parameters.has(name));
-        self.warnings[1] =
+        self.value_warnings =
             unknown.map(|name| unknown_name(name, &owner, self.parameters.names())).collect();
         given.iter().try_for_each(|(name, &value)| {
             self.parameters.check(&table.join(name).to_string(), name, value)
@@ -167,32 +172,28 @@ impl Live {
             self.channel(index)
                 .map_or([0.0; 3], |it| [it.size()[0] as f32, it.size()[1] as f32, 1.0])
         };
-        program.set(gl, "iResolution", &[width, height, 1.0]);
-        program.set(gl, "iTimeDelta", &[time.elapsed as f32]);
-        program.set(
-            gl,
-            "iFrameRate",
-            &[if time.elapsed > 0.0 { time.elapsed.recip() as f32 } else { 60.0 }],
-        );
-        program.set(gl, "iFrame", &[(time.frames.saturating_sub(1) % FRAME_LIMIT) as f32]);
-        program.set(gl, "iMouse", &self.mouse);
-        program.set(gl, "iSampleRate", &[44_100.0]);
-        program.set(gl, "iChannelResolution", [0, 1, 2, 3].map(size_of).as_flattened());
+        let rate = if time.elapsed > 0.0 { time.elapsed.recip() as f32 } else { 60.0 };
+        let mut uniforms = Uniforms::default()
+            .with("iResolution", [width, height, 1.0])
+            .with("iTimeDelta", [time.elapsed as f32])
+            .with("iFrameRate", [rate])
+            .with("iFrame", [(time.frames.saturating_sub(1) % FRAME_LIMIT) as f32])
+            .with("iMouse", self.mouse)
+            .with("iSampleRate", [44_100.0])
+            .with("iChannelResolution", [0, 1, 2, 3].map(size_of).as_flattened());
         if program.uses("iDate") {
-            program.set(gl, "iDate", &date(time.now, self.inputs.has_real_date));
+            uniforms = uniforms.with("iDate", date(time.now, self.inputs.has_real_date));
         }
-        program.bind_samplers(gl, |name| {
-            match (self.values.get(name), CHANNELS.iter().position(|it| *it == name)) {
-                (Some(Value::Texture(texture)), _) => Binding::from_raw(*texture),
-                (_, index) => Some(self.channel(index?)?.binding()),
-            }
-        });
+        for (index, name) in CHANNELS.into_iter().enumerate() {
+            uniforms = uniforms.with_texture(name, self.channel(index).map(Texture::binding));
+        }
         into.bind_target(gl);
         let draw = |seconds: f32, weight: f32| {
-            program.set(gl, "iTime", &[seconds]);
-            program.set(gl, "iChannelTime", &[seconds; 4]);
-            program.set(gl, "oilwave_weight", &[weight]);
-            gl.fill(program, [area]);
+            let uniforms = (uniforms.clone())
+                .with("iTime", [seconds])
+                .with("iChannelTime", [seconds; 4])
+                .with("oilwave_weight", [weight]);
+            gl.fill(program.feed(gl, &self.values, &uniforms), [area]);
         };
         let seconds = shader_time(time.now);
         let has_restarted = time.now - f64::from(seconds) > 1.0 && program.uses("oilwave_weight");

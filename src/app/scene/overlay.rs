@@ -4,7 +4,8 @@ use anyhow::Result;
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, MulDiv, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use image::RgbaImage;
-use oilwave::internal::{Format, Program, Rect, Scope, Size, Texture};
+use oilwave::LookValues;
+use oilwave::internal::{Format, Program, Rect, Scope, Size, Texture, Uniforms};
 
 use super::fit::{flip_rows, placement};
 use crate::app::config_manager::Fit;
@@ -44,9 +45,11 @@ impl Overlay {
             self.fitted = Some(((surface, scene), self.fit(gl, surface, scene)?));
         }
         if let Some((_, Some((texture, area)))) = &self.fitted {
-            program.set(gl, "corner", &area.min.map(|at| at as f32));
-            program.set(gl, "opacity", &[opacity]);
-            program.bind_samplers(gl, |_| Some(texture.binding()));
+            let uniforms = Uniforms::default()
+                .with("corner", area.min.map(|at| at as f32))
+                .with("opacity", [opacity])
+                .with_texture("overlay", texture.binding());
+            program.feed(gl, &LookValues::new(), &uniforms);
             gl.covering(|| gl.fill(program, [*area]));
         }
         Ok(())

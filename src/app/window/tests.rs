@@ -387,8 +387,11 @@ fn long_run_keeps_memory_objects_and_handles_flat() {
         let size = [random.u32(48..96), random.u32(36..64)];
         let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8).unwrap();
         write(
-            "surface.frag",
-            &format!("{}const int ROUND = {round};", include_str!("../../../glsl/surface.frag")),
+            "show/surface.frag",
+            &format!(
+                "{}const int ROUND = {round};",
+                include_str!("../../../glsl/show/surface.frag")
+            ),
         );
         write("config.toml", &config(round));
         scene_after(&mut session, Action::Scene(round as usize % 3));

@@ -1,30 +1,43 @@
 //! What the effect tells its host about the water and the shaders.
 
 use super::OilWavePostProcessing;
-use crate::effect::custom_render_texture::Heights;
-use crate::effect::water::Water;
+use crate::effect::show::{Wind, may_show};
+use crate::effect::simulation::{Heights, Water};
+use crate::effect::skip::reach;
 use crate::error::{Error, ShaderError};
 use crate::settings::Settings;
-use crate::shader::{Group, Parameter, PassName};
+use crate::shader::{Group, Parameter};
 
 impl OilWavePostProcessing {
     /// Whether further frames of the same source would look like the last one, until there is new
     /// input. A host can stop drawing while this holds.
     pub fn is_calm(&self) -> bool {
-        let is_flat = self.water.as_ref().is_some_and(Water::is_at_rest) && !self.force_is_new;
-        let has_wind = self.programs.look.has(PassName::Wind);
-        self.drew_flat && is_flat && !has_wind && self.input.is_idle() && !self.is_animated()
+        !self.is_dirty && !self.force_is_new && self.input.is_idle()
+    }
+
+    /// Whether the picture can change with no new input.
+    pub(super) fn is_moving(&self) -> bool {
+        let Some(Water { activity, rest, force, .. }) = &self.water else { return true };
+        let (algorithm, look) = (&self.materials.algorithm, &self.materials.look);
+        // An algorithm that may make its own waves has to be watched for a while.
+        let is_unseen = algorithm.uses("time") || rest.surveys_of_algorithm < 2;
+        may_show(activity.overall, look.faint_slope())
+            || rest.is_growing
+            || (rest.has_own_waves && !activity.is_flat())
+            || (is_unseen && reach(algorithm).is_err())
+            || force.as_ref().is_some_and(|force| !force.is_idle())
+            || Wind::of(look).blows()
+            || self.is_animated()
     }
 
     /// Whether the force pushes anywhere.
     pub fn is_forced(&self) -> bool {
-        self.water.as_ref().is_some_and(Water::is_forced)
+        self.water.iter().flat_map(|water| &water.force).any(|force| force.pushes())
     }
 
     /// Whether the look reads the time itself. Wind does not count, since that is part of the water.
     pub fn is_animated(&self) -> bool {
-        let passes = [PassName::Show, PassName::Surface, PassName::Refine];
-        passes.into_iter().any(|pass| self.programs.look.pass(pass).uses("time"))
+        self.materials.look.uses("time")
     }
 
     /// The heights that the last frame showed; empty before the first. This waits for the GPU.
@@ -36,43 +49,46 @@ impl OilWavePostProcessing {
 
     /// The names of the algorithms, the shipped ones first.
     pub fn algorithms(&self) -> impl Iterator<Item = &str> {
-        self.catalog.algorithms()
+        self.compiler.catalog.algorithms()
     }
 
     /// The names of the looks, the shipped ones first.
     pub fn looks(&self) -> impl Iterator<Item = &str> {
-        self.catalog.looks()
+        self.compiler.catalog.looks()
     }
 
     /// The numbers that the present algorithm offers.
     pub fn algorithm_parameters(&self) -> &[Parameter] {
-        self.catalog.algorithm_parameters(&self.settings.algorithm).map_or(&[], |it| &it.numbers)
+        self.compiler
+            .catalog
+            .algorithm_parameters(&self.settings.algorithm)
+            .map_or(&[], |it| &it.numbers)
     }
 
     /// The numbers that the present look offers. [`Catalog`](crate::Catalog) has its colours and textures too.
-    pub fn show_parameters(&self) -> &[Parameter] {
-        self.catalog.look_parameters(&self.settings.look).map_or(&[], |it| &it.numbers)
+    pub fn look_parameters(&self) -> &[Parameter] {
+        self.compiler.catalog.look_parameters(&self.settings.look).map_or(&[], |it| &it.numbers)
     }
 
     /// What is wrong with the algorithms and looks that are not in use. Choosing one of them fails.
     pub fn faults(&self) -> &[ShaderError] {
-        &self.faults
+        &self.compiler.faults
     }
 
     /// The uniforms and samplers of the shaders in use that nothing feeds.
     pub fn warnings(&self) -> impl Iterator<Item = &ShaderError> {
-        self.programs.algorithm.warnings.iter().chain(&self.programs.look.warnings)
+        self.materials.algorithm.passes.warnings.iter().chain(&self.materials.look.passes.warnings)
     }
 
-    /// Fails if the algorithm has blown up since the settings last changed, after which the water
+    /// Fails if the algorithm has blown up since it or its values last changed, after which the water
     /// was flattened. It learns of that eight steps late, unless it `waits` for the GPU.
     pub fn check_stability(&self, waits: bool) -> Result<(), Error> {
-        let Some(Water { activity, .. }) = &self.water else { return Ok(()) };
-        let is_blown_up = |height: &f32| activity.is_blown_up(height.abs());
-        if !(activity.has_blown_up || (waits && self.heights().values.iter().any(is_blown_up))) {
+        let Some(Water { rest, .. }) = &self.water else { return Ok(()) };
+        let is_blown_up = |height: &f32| rest.is_blown_up(height.abs());
+        if !(rest.has_blown_up || (waits && self.heights().values.iter().any(is_blown_up))) {
             return Ok(());
         }
-        let entry = self.catalog.find(Group::Algorithm, &self.settings.algorithm)?;
+        let entry = self.compiler.catalog.find(Group::Algorithm, &self.settings.algorithm)?;
         let message = format!(
             "the algorithm `{}` blew up: its heights grew without bound, or are not numbers",
             entry.name
@@ -82,16 +98,13 @@ impl OilWavePostProcessing {
 
     /// For each shader that ran on calm water too in the last frame, a sentence that says why.
     pub fn runs_everywhere(&self) -> Vec<String> {
-        let Some(Water { activity, .. }) = &self.water else { return Vec::new() };
-        let (Settings { algorithm, look, .. }, facts) = (&self.settings, &activity.shortcuts);
-        let is_redrawn = self.show.as_ref().is_some_and(|show| show.calm.is_redrawn());
-        let redrawn = is_redrawn.then_some("it changes calm water, and the scene is not still");
-        let of_look = facts.look.runs_everywhere.as_deref().or(redrawn);
-        let of_algorithm = facts.algorithm.runs_everywhere.iter();
-        let of_algorithm =
-            of_algorithm.map(|why| format!("The algorithm {algorithm} runs everywhere: {why}."));
-        of_algorithm
-            .chain(of_look.map(|why| format!("The look {look} runs everywhere: {why}.")))
-            .collect()
+        let Settings { algorithm, look, .. } = &self.settings;
+        let of_algorithm = reach(&self.materials.algorithm).err();
+        let doubts =
+            [("algorithm", algorithm, of_algorithm), ("look", look, self.skip.look_doubt.clone())];
+        let say = |(kind, name, why): (_, _, Option<_>)| {
+            Some(format!("The {kind} {name} runs everywhere: {}.", why?))
+        };
+        doubts.into_iter().filter_map(say).collect()
     }
 }

@@ -1,0 +1,252 @@
+//! A material, as in Unity: the compiled passes of an algorithm or a look, and its values.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use super::constants;
+use crate::error::{Error, ShaderError};
+use crate::gl::{Program, ProgramCache, RenderTexture, Scope, Uniforms};
+use crate::rect::Rect;
+use crate::settings::{Edges, LookValues, Settings, Value};
+use crate::shader::{
+    Catalog, Defines, Entry, Group, IS_ZERO, Macros, Need, PASSES, PassName, SWITCHES, Truth,
+    is_fed,
+};
+
+/// The macros with which a look says how it wants the water's shape.
+const LOOK_OPTIONS: [&str; 2] = ["FAINT_SLOPE", "SMOOTH_WAVES"];
+/// For so many choices of shader and macros, the passes are kept at hand.
+const KEPT: usize = 12;
+
+/// What is compiled in besides the settings, so that a frame pays only for what it uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Variant {
+    pub has_mask: bool,
+    pub source_is_top_first: bool,
+    pub source_is_linear: bool,
+    pub target_is_linear: bool,
+}
+
+/// The passes of one algorithm or look, under one set of macros.
+pub struct Passes {
+    programs: BTreeMap<PassName, Rc<Program>>,
+    /// At the end of the pass that includes the chosen file.
+    macros: Macros,
+    /// A file of the effect's own that the user has replaced.
+    pub edited: Option<PathBuf>,
+    pub warnings: Vec<ShaderError>,
+}
+
+impl Passes {
+    fn new(
+        gl: &Scope,
+        cache: &mut ProgramCache,
+        entry: &Entry,
+        defines: &Defines,
+    ) -> Result<Self, Error> {
+        let texts = entry.passes.as_ref().map_err(Clone::clone)?;
+        let main = &texts[&entry.group.main().0];
+        let (mut programs, mut warnings) = (BTreeMap::<_, Rc<Program>>::new(), Vec::new());
+        for (&name, pass) in texts {
+            let program = match PASSES[name as usize].need {
+                Need::For(sampler) if !programs.values().any(|it| it.uses(sampler)) => continue,
+                Need::Probe => {
+                    programs.extend(cache.get(gl, pass, defines).map(|probe| (name, probe)));
+                    continue;
+                }
+                _ => cache.get(gl, pass, defines)?,
+            };
+            let unfed = program.inputs().filter(|&(name, glsl_type)| {
+                !entry.parameters.has(name) && !is_fed(entry.group, glsl_type, name)
+            });
+            warnings.extend(unfed.filter_map(|(name, _)| pass.unfed(name)));
+            programs.insert(name, program);
+        }
+
+        let (macros, defaults) =
+            (main.fragment.macros(defines), entry.parameters.values(&LookValues::new()));
+        for name in LOOK_OPTIONS.into_iter().filter(|it| macros.is_defined(it) != Truth::No) {
+            let message = format!("`{name}` counts as 0; write it with numbers and parameters");
+            warnings.extend(
+                main.about_macro(name, message).filter(|_| macros.value(name, &defaults).is_none()),
+            );
+        }
+        // What a look includes is the look's own business, unless another pass has it too.
+        let is_helper = |name: PassName, file: &std::path::Path| {
+            texts[&name].fragment.includes_slot()
+                && file.parent().is_some_and(|it| it.ends_with("include"))
+        };
+        let mut edited =
+            programs.keys().filter(|&&name| name != PassName::Heights).flat_map(|&name| {
+                texts[&name].edited_files().filter(move |file| !is_helper(name, file))
+            });
+        let edited = edited.next().map(PathBuf::from);
+        Ok(Self { programs, macros, edited, warnings })
+    }
+}
+
+#[derive(Clone)]
+pub struct Material {
+    pub passes: Rc<Passes>,
+    values: LookValues,
+}
+
+impl PartialEq for Material {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.passes, &other.passes) && self.values == other.values
+    }
+}
+
+impl Material {
+    /// `None` if nothing needs that pass.
+    pub fn program(&self, pass: PassName) -> Option<&Program> {
+        self.passes.programs.get(&pass).map(Rc::as_ref)
+    }
+
+    pub fn has(&self, pass: PassName) -> bool {
+        self.program(pass).is_some()
+    }
+
+    /// Whether any of its passes reads the effect's input `name`.
+    pub fn uses(&self, name: &str) -> bool {
+        self.passes.programs.values().any(|program| program.uses(name))
+    }
+
+    pub fn number(&self, name: &str) -> Option<f32> {
+        if let Some(Value::Number(number)) = self.values.get(name) { Some(*number) } else { None }
+    }
+
+    /// The look's `FAINT_SLOPE`, or 0.
+    pub fn faint_slope(&self) -> f32 {
+        self.option(LOOK_OPTIONS[0]) as f32
+    }
+
+    /// The look's `SMOOTH_WAVES`, or 0.
+    pub fn smoothing(&self) -> u32 {
+        self.option(LOOK_OPTIONS[1]) as u32
+    }
+
+    fn option(&self, name: &str) -> f64 {
+        let macros = Some(&self.passes.macros).filter(|it| it.is_defined(name) == Truth::Yes);
+        macros.and_then(|it| it.value(name, &self.values)).unwrap_or(0.0).max(0.0)
+    }
+
+    /// The program of `pass`, ready to draw.
+    pub fn prepare(&self, gl: &Scope, pass: PassName, uniforms: &Uniforms) -> &Program {
+        self.passes.programs[&pass].feed(gl, &self.values, uniforms)
+    }
+
+    /// Runs `pass` on `areas` of `target`.
+    pub fn draw(
+        &self,
+        gl: &Scope,
+        pass: PassName,
+        uniforms: &Uniforms,
+        target: &RenderTexture,
+        areas: impl IntoIterator<Item = Rect>,
+    ) {
+        let uniforms = uniforms.clone().with("target_size", target.size().map(|it| it as f32));
+        target.bind_target(gl);
+        gl.fill(self.prepare(gl, pass, &uniforms), areas);
+    }
+}
+
+#[derive(Clone)]
+pub struct Materials {
+    pub algorithm: Material,
+    pub look: Material,
+    pub variant: Variant,
+}
+
+/// Makes materials from one set of shaders, and compiles only what is new.
+pub struct Compiler {
+    pub catalog: Catalog,
+    /// Those of the user's algorithms and looks that are not in use.
+    pub faults: Vec<ShaderError>,
+    cache: ProgramCache,
+    kept: Vec<(PathBuf, Box<Defines>, Rc<Passes>)>,
+}
+
+impl Compiler {
+    /// Takes from `old` the programs whose text has not changed.
+    pub fn new(
+        gl: &Scope,
+        catalog: Catalog,
+        settings: &Settings,
+        variant: Variant,
+        old: Option<&Self>,
+    ) -> Result<(Self, Materials), Error> {
+        catalog.check(settings)?;
+        let cache = old.map(|old| old.cache.successor()).unwrap_or_default();
+        let mut compiler = Self { catalog, faults: Vec::new(), cache, kept: Vec::new() };
+        let materials = compiler.materials(gl, settings, variant)?;
+        // A fault should show when its file is saved, and not later when that is chosen.
+        for entry in compiler.catalog.entries.iter().filter(|entry| entry.is_users) {
+            let defines = defines(entry, settings, Variant::default(), &entry.values(settings));
+            let passes = entry.passes.as_ref().map_err(|error| error.clone().into());
+            let main =
+                passes.and_then(|it| compiler.cache.get(gl, &it[&entry.group.main().0], &defines));
+            if let Err(Error::Shader(error)) = main {
+                compiler.faults.push(*error);
+            }
+        }
+        compiler.cache.forget_predecessor();
+        Ok((compiler, materials))
+    }
+
+    pub fn materials(
+        &mut self,
+        gl: &Scope,
+        settings: &Settings,
+        variant: Variant,
+    ) -> Result<Materials, Error> {
+        let mut material = |group, name| {
+            let entry = self.catalog.find(group, name)?;
+            let values = entry.values(settings);
+            let defines = defines(entry, settings, variant, &values);
+            let passes = match self.kept.iter().position(|it| it.0 == entry.file && it.1 == defines)
+            {
+                Some(index) => self.kept.remove(index).2,
+                None => Rc::new(Passes::new(gl, &mut self.cache, entry, &defines)?),
+            };
+            self.kept.truncate(KEPT - 1);
+            self.kept.insert(0, (entry.file.clone(), defines, Rc::clone(&passes)));
+            Ok::<_, Error>(Material { passes, values })
+        };
+        let algorithm = material(Group::Algorithm, &settings.algorithm)?;
+        Ok(Materials { algorithm, look: material(Group::Look, &settings.look)?, variant })
+    }
+}
+
+/// The macros that apply, and that the passes of `entry` mention.
+fn defines(
+    entry: &Entry,
+    settings: &Settings,
+    variant: Variant,
+    values: &LookValues,
+) -> Box<Defines> {
+    let passes = || entry.passes.iter().flat_map(BTreeMap::values);
+    // A whole show shader may mean something else by `wind`.
+    let wind = values.get("wind").filter(|value| {
+        matches!(value, Value::Number(_)) && passes().any(|it| it.fragment.includes_slot())
+    });
+    let switches = [
+        true,
+        settings.edges == Edges::Absorb,
+        variant.has_mask,
+        wind.is_some_and(|wind| *wind != Value::Number(0.0)),
+        wind.is_some(),
+        variant.source_is_top_first,
+        variant.source_is_linear,
+        variant.target_is_linear,
+    ];
+    let switches = SWITCHES.into_iter().zip(switches).filter(|(_, is_on)| *is_on);
+    let zeros =
+        values.iter().filter(|(_, it)| [Value::Number(0.0), Value::Texture(0)].contains(it));
+    (switches.map(|(name, _)| (name.to_owned(), "1".to_owned())))
+        .chain(zeros.map(|(name, _)| (name.to_uppercase() + IS_ZERO, "bool(1)".to_owned())))
+        .filter(|(name, _)| passes().any(|pass| pass.mentions(name)))
+        .chain(constants::defines())
+        .collect()
+}

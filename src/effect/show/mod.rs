@@ -1,0 +1,11 @@
+//! The show: from the heights to the picture.
+
+mod caustics;
+mod layout;
+mod shape;
+mod water_wave_show;
+mod wind;
+
+pub use layout::Layout;
+pub use water_wave_show::{ShowFrame, WaterWaveShow, may_show};
+pub use wind::Wind;

@@ -1,0 +1,112 @@
+//! WaterWaveShow: the scene, seen through the water.
+
+use super::caustics::Caustics;
+use super::layout::Layout;
+use super::shape::Shape;
+use super::wind::Wind;
+use crate::clock::{Clock, shader_time};
+use crate::effect::material::Material;
+use crate::effect::simulation::{Report, Water};
+use crate::error::Error;
+use crate::gl::{Format, RenderTexture, Scope, Target, Uniforms};
+use crate::rect::Rect;
+use crate::resolution_adapt::extent;
+use crate::shader::PassName;
+
+/// The parameters that the effect's own passes read, each with its value for a look that has none.
+const DEFAULTS: [(&str, f32); 3] = [("wind", 0.0), ("depth", 1.0), ("sun", 325.0)];
+/// Nothing shows under half of a look's `FAINT_SLOPE`. This leaves room for waves that meet.
+const HIDDEN_SHARE: f32 = 0.36;
+
+/// Whether a look with this `FAINT_SLOPE` is likely to show such water before the next survey.
+pub fn may_show(Report { height, slope }: Report, faint_slope: f32) -> bool {
+    height > 0.0 && slope >= HIDDEN_SHARE * faint_slope
+}
+
+/// What one picture is drawn from and to.
+#[derive(Clone)]
+pub struct ShowFrame<'a> {
+    pub look: &'a Material,
+    pub pass: PassName,
+    pub water: &'a Water,
+    pub uniforms: Uniforms,
+    pub target: Target,
+}
+
+impl ShowFrame<'_> {
+    /// Runs `pass` on `areas` of the target, which count from its own bottom left corner.
+    pub fn fill(&self, gl: &Scope, pass: PassName, areas: &[Rect]) {
+        let area = self.target.area().to_floats();
+        let uniforms = (self.uniforms.clone())
+            .with("target_area", area)
+            .with("oilwave_area", area)
+            .with("target_size", &area[2..])
+            .with("extent", extent(self.target.size));
+        gl.bind_host_target(&self.target);
+        let areas = areas.iter().map(|area| area.moved(self.target.origin));
+        gl.fill(self.look.prepare(gl, pass, &uniforms), areas);
+    }
+}
+
+pub struct WaterWaveShow {
+    pub layout: Layout,
+    shape: Shape,
+    wind: Option<RenderTexture>,
+    /// The wind's texture is not all zero.
+    wind_blew: bool,
+    caustics: Option<Caustics>,
+}
+
+impl WaterWaveShow {
+    pub fn new(gl: &Scope, layout: Layout) -> Result<Self, Error> {
+        let wind = || RenderTexture::new(gl, layout.lit_cells(), Format::RGBA32F.unfiltered());
+        Ok(Self {
+            layout,
+            shape: Shape::new(gl, layout)?,
+            wind: layout.has_wind.then(wind).transpose()?,
+            wind_blew: false,
+            caustics: layout.caustics.map(|size| Caustics::new(gl, layout, size)).transpose()?,
+        })
+    }
+
+    /// What any pass of `look` can read, but for the scene. The wind repeats after `period`.
+    pub fn uniforms(
+        &self,
+        look: &Material,
+        water: &Water,
+        clock: &Clock,
+        period: Option<f64>,
+    ) -> Uniforms {
+        let Layout { grid, light_margin, .. } = self.layout;
+        let waves = Wind::of(look).waves(grid, light_margin, clock.water_time(), period);
+        let with_value = |uniforms: Uniforms, (name, default)| {
+            uniforms.with(name, [look.number(name).unwrap_or(default)])
+        };
+        (DEFAULTS.into_iter().fold(water.uniforms(), with_value))
+            .with("cells", grid.cells.map(|cells| cells as f32))
+            .with("extent", extent(grid.cells))
+            .with("light_margin", [light_margin as f32])
+            .with("time", [shader_time(clock.shown())])
+            .with("blend", [clock.blend()])
+            .with("faint_slope", [look.faint_slope()])
+            .with("wind_waves", waves.as_flattened())
+            .with_texture("surface", self.shape.binding())
+            .with_texture("wind_slopes", self.wind.as_ref().map(RenderTexture::binding))
+            .with_texture("caustic_light", self.caustics.as_ref().map(Caustics::light))
+    }
+
+    /// Draws `areas` of the target. For less than all of it, each pixel must read only its own water.
+    pub fn draw(&mut self, gl: &Scope, frame: &ShowFrame, areas: &[Rect]) {
+        let ShowFrame { look, uniforms, water, .. } = frame;
+        let blows = Wind::of(look).blows();
+        if let Some(slopes) = self.wind.as_ref().filter(|_| blows || self.wind_blew) {
+            look.draw(gl, PassName::Wind, uniforms, slopes, [slopes.area()]);
+        }
+        self.wind_blew = blows;
+        self.shape.draw(gl, look, uniforms, areas, frame.target.size);
+        if let Some(caustics) = &mut self.caustics {
+            caustics.draw(gl, look, uniforms, &water.activity);
+        }
+        frame.fill(gl, frame.pass, areas);
+    }
+}

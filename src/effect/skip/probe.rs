@@ -1,0 +1,74 @@
+//! What the shaders do with flat water, as the driver's compiler has shown it.
+//!
+//! A probe is the real pass, with its macros, and is never drawn. It is written so that a uniform
+//! counts only in the case that is asked about. If the compiler has dropped that uniform, the case
+//! cannot arise, for any scene, mask or values. If not, it may, and nothing is skipped.
+
+use crate::effect::material::Material;
+use crate::effect::show::Wind;
+use crate::gl::Program;
+use crate::shader::{Group, PassName, is_fed};
+
+/// What a look may read of the effect and still draw flat water alike in every frame.
+const STILL_INPUTS: [&str; 14] = [
+    "scene",
+    "shore",
+    "land_map",
+    "water_mask",
+    "cells",
+    "margin",
+    "extent",
+    "target_size",
+    "target_area",
+    "sun",
+    "depth",
+    "oilwave_area",
+    "oilwave_condition",
+    "oilwave_own_water",
+];
+
+fn probe(material: &Material, pass: PassName) -> Result<&Program, String> {
+    match &material.passes.edited {
+        Some(file) => Err(format!("{} is edited", file.display())),
+        None => material.program(pass).ok_or_else(|| "it cannot be probed".to_owned()),
+    }
+}
+
+/// How many cells a wave can cross in a step of `algorithm`, or why it has to run everywhere.
+pub fn reach(algorithm: &Material) -> Result<u32, String> {
+    let probe = probe(algorithm, PassName::Reach)?;
+    if probe.uses("oilwave_moves") {
+        let cause = ["time", "field"].into_iter().find(|name| probe.uses(name));
+        return Err(cause.map_or("it may make waves from flat water".to_owned(), reads));
+    }
+    let reach = [1, 2, 4, 8].into_iter().find(|it| !probe.uses(&format!("oilwave_past_{it}")));
+    reach.ok_or_else(|| "it may read more than 8 cells away".to_owned())
+}
+
+/// Fails, and says why, unless waves change only the pixels of `look` that they lie under.
+pub fn check_is_local(look: &Material) -> Result<(), String> {
+    if Wind::of(look).blows() {
+        return Err("its wind moves all of the water".to_owned());
+    }
+    if look.has(PassName::Blur) {
+        return Err("its caustics carry light away from the waves".to_owned());
+    }
+    let mut inputs = probe(look, PassName::Reads)?.inputs();
+    match inputs
+        .find(|&(name, kind)| !STILL_INPUTS.contains(&name) && is_fed(Group::Look, kind, name))
+    {
+        None => Ok(()),
+        Some(("surface", _)) => Err("it may read the water away from its own position".to_owned()),
+        Some(("oilwave_discards", _)) => Err("it discards pixels".to_owned()),
+        Some((name, _)) => Err(reads(name)),
+    }
+}
+
+/// Whether `look` shows any scene as it is under flat water.
+pub fn keeps_scene(look: &Material) -> bool {
+    probe(look, PassName::Changes).is_ok_and(|probe| !probe.uses("oilwave_changes"))
+}
+
+fn reads(name: &str) -> String {
+    format!("it reads `{name}`")
+}
