@@ -112,7 +112,6 @@ vec4 look(vec2 position) {
 
     float curvature = curvature_at(position), steep = steepness(normal, curvature);
     vec2 lean = lean_of(normal);
-    vec4 bed = refraction(position, offset, steep);
 
     // The share of the bed's light that comes through, and the light that the surface adds.
     float mirrored = mirrored_share(lean);
@@ -120,6 +119,7 @@ vec4 look(vec2 position) {
     vec3 added = SKY_COLOR * mirrored * mix(1.0, lean.x, SKY_GRADIENT)
                + SUN_COLOR * light * glints * sunlight(normal, lean, steep);
 
+    vec4 bed = refraction(position, offset, steep);
     vec3 change = bed.rgb * (gain - 1.0) + bed.a * added;
     float whiteness = min(min(bed.r, bed.g), min(bed.b, 1.0));
     change -= min(change, 0.0) * SHADOW_LOSS_ON_WHITE * whiteness;

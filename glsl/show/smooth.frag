@@ -13,10 +13,13 @@ out vec4 packed_shape;
 
 vec2 position = gl_FragCoord.xy / target_size;
 
-// Three cells of the row `y` cells further down.
+// Less the level of flat water, so that its sum is exactly 0.
+vec4 cell(float x, float y) {
+    return textureLod(surface, position + vec2(x, y) * cell_size, 0.0) - SHAPE_ZERO;
+}
+
 mat3x4 row(float y) {
-    return mat3x4(shape_at(position + vec2(-1.0, y) * cell_size), shape_at(position + vec2(0.0, y) * cell_size),
-                  shape_at(position + vec2(1.0, y) * cell_size));
+    return mat3x4(cell(-1.0, y), cell(0.0, y), cell(1.0, y));
 }
 
 void main() {
@@ -29,5 +32,5 @@ void main() {
     // Nothing may spread onto land.
     shape *= min(4.0 * texelFetch(land_map, ivec2(position * cells), 0).z, 1.0);
 #endif
-    packed_shape = shape * SHAPE_SCALE + SHAPE_ZERO;
+    packed_shape = shape + SHAPE_ZERO;
 }

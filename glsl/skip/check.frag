@@ -1,14 +1,16 @@
 #version 330 core
-// For one tile that was left out as too faint: 1 if a ripple in it shows after all.
+// For a block of cells that was left out as too faint: 1 if a ripple in it shows after all.
 
 #include "show/ripples.glsl"
 
-out vec4 shows;
+out float shows;
+
+// Written out, so that neighbours share their reads.
+float row(int y) {
+    return shown_share(ripples(ivec2(-1, y))) + shown_share(ripples(ivec2(0, y)))
+         + shown_share(ripples(ivec2(1, y))) + shown_share(ripples(ivec2(2, y)));
+}
 
 void main() {
-    float share = 0.0;
-    for (int y = 0; y < OILWAVE_TILE; y++) {
-        for (int x = 0; x < OILWAVE_TILE; x++) share += shown_share(ripples(ivec2(x, y)));
-    }
-    shows = vec4(share != 0.0);
+    shows = float(row(-1) + row(0) + row(1) + row(2) != 0.0);
 }

@@ -22,6 +22,7 @@ impl Format {
     pub const FILTERED_R8: Self = Self::new(glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1);
     pub const R8: Self = Self::FILTERED_R8.unfiltered();
     pub const RGBA8: Self = Self::new(glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4);
+    pub const R32F: Self = Self::new(glow::R32F, glow::RED, glow::FLOAT, 4);
     pub const FILTERED_RG32F: Self = Self::new(glow::RG32F, glow::RG, glow::FLOAT, 8);
     pub const RG32F: Self = Self::FILTERED_RG32F.unfiltered();
     pub const RGBA16: Self = Self::new(glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8);

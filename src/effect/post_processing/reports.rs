@@ -8,6 +8,9 @@ use crate::error::{Error, ShaderError};
 use crate::settings::Settings;
 use crate::shader::{Group, Parameter};
 
+/// Faint waves can get this much steeper where they meet.
+const MEETING_GAIN: f32 = 1.4;
+
 impl OilWavePostProcessing {
     /// Whether further frames of the same source would look like the last one, until there is new
     /// input. A host can stop drawing while this holds.
@@ -21,7 +24,7 @@ impl OilWavePostProcessing {
         let (algorithm, look) = (&self.materials.algorithm, &self.materials.look);
         // An algorithm that may make its own waves has to be watched for a while.
         let is_unseen = algorithm.uses("time") || rest.surveys_of_algorithm < 2;
-        may_show(activity.overall, look.faint_slope())
+        may_show(activity.overall, look.faint_slope() / MEETING_GAIN)
             || rest.is_growing
             || (rest.has_own_waves && !activity.is_flat())
             || (is_unseen && reach(algorithm).is_err())

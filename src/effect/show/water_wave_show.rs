@@ -15,12 +15,10 @@ use crate::shader::PassName;
 
 /// The parameters that the effect's own passes read, each with its value for a look that has none.
 const DEFAULTS: [(&str, f32); 3] = [("wind", 0.0), ("depth", 1.0), ("sun", 325.0)];
-/// Nothing shows under half of a look's `FAINT_SLOPE`. This leaves room for waves that meet.
-const HIDDEN_SHARE: f32 = 0.36;
 
-/// Whether a look with this `FAINT_SLOPE` is likely to show such water before the next survey.
+/// Whether a look with this `FAINT_SLOPE` is likely to show such water. Under half of it, none does.
 pub fn may_show(Report { height, slope }: Report, faint_slope: f32) -> bool {
-    height > 0.0 && slope >= HIDDEN_SHARE * faint_slope
+    height > 0.0 && slope >= 0.5 * faint_slope
 }
 
 /// What one picture is drawn from and to.

@@ -1,24 +1,24 @@
 //! Finding out on the GPU whether a ripple shows in tiles that were left out as too faint.
 
+use crate::effect::constants::TILE;
 use crate::effect::show::ShowFrame;
-use crate::gl::{Binding, Format, RenderTexture, Scope};
+use crate::gl::{Format, RenderTexture, Scope, Uniforms};
 use crate::rect::Rect;
 use crate::shader::PassName;
 
-/// Draws the check pass on `tiles`, and gives a texture whose mean is not 0 if one shows.
-pub fn check(
-    gl: &Scope,
-    frame: &ShowFrame,
-    tiles: &[Rect],
-    slot: &mut Option<RenderTexture>,
-) -> Option<Binding> {
+/// Along a tile's side. Each is 4 by 4 cells.
+const BLOCKS: u32 = TILE / 4;
+
+/// Checks `tiles`, and gives uniforms with which `frame` is drawn only if a ripple shows there.
+pub fn check(gl: &Scope, frame: &ShowFrame, tiles: &[Rect], slot: &mut Option<RenderTexture>) -> Uniforms {
+    let uniforms = frame.uniforms.clone();
     // Powers of two, so that the smallest mipmap takes in every texel.
-    let size = frame.water.activity.tiles.map(u32::next_power_of_two);
-    let found = RenderTexture::sized(slot, gl, size, Format::RGBA32F).ok()?;
-    let cells = frame.water.grid.field().map(|cells| cells as f32);
+    let size = frame.water.activity.tiles.map(|tiles| (tiles * BLOCKS).next_power_of_two());
+    let Ok(found) = RenderTexture::sized(slot, gl, size, Format::R32F) else { return uniforms };
+    let on_field = uniforms.clone().with("cells", frame.water.grid.field().map(|it| it as f32));
+    let blocks = tiles.iter().map(|tiles| tiles.scaled([1, 1], [BLOCKS; 2]));
     found.clear(gl);
-    let uniforms = frame.uniforms.clone().with("cells", cells);
-    frame.look.draw(gl, PassName::Check, &uniforms, found, tiles.iter().copied());
+    frame.look.draw(gl, PassName::Check, &on_field, found, blocks);
     found.texture.use_mipmaps(gl, true);
-    Some(found.binding())
+    uniforms.with("oilwave_is_conditional", [1.0]).with_texture("oilwave_condition", found.binding())
 }

@@ -104,8 +104,7 @@ impl Skip {
         }
         if !faint.is_empty() {
             // If a faint wave has grown since its report, the GPU draws everything after all.
-            let shows = check(gl, frame, faint, &mut self.checked);
-            let uniforms = frame.uniforms.clone().with_texture("oilwave_condition", shows);
+            let uniforms = check(gl, frame, faint, &mut self.checked);
             draw(&ShowFrame { uniforms, ..*frame }, &whole);
         }
     }
@@ -134,8 +133,8 @@ impl Plan {
         faint_slope: f32,
         size: Size,
     ) -> Self {
-        // A cell's slope depends on its neighbours.
-        let sloped = not_flat(activity, spread).widened(1);
+        // The oldest report has just been replaced, which leaves a cell for the slope beside a wave.
+        let sloped = not_flat(activity, spread);
         let pixels_per_cell = (size[0] / grid.cells[0]).min(size[1] / grid.cells[1]);
         let shows = |report: Report| may_show(report, faint_slope);
         let shown = match faint_slope > 0.0 {

@@ -10,7 +10,7 @@ use crate::gl::Program;
 use crate::shader::{Group, PassName, is_fed};
 
 /// What a look may read of the effect and still draw flat water alike in every frame.
-const STILL_INPUTS: [&str; 14] = [
+const STILL_INPUTS: [&str; 11] = [
     "scene",
     "shore",
     "land_map",
@@ -22,9 +22,6 @@ const STILL_INPUTS: [&str; 14] = [
     "target_area",
     "sun",
     "depth",
-    "oilwave_area",
-    "oilwave_condition",
-    "oilwave_own_water",
 ];
 
 fn probe(material: &Material, pass: PassName) -> Result<&Program, String> {
@@ -53,13 +50,16 @@ pub fn check_is_local(look: &Material) -> Result<(), String> {
     if look.has(PassName::Blur) {
         return Err("its caustics carry light away from the waves".to_owned());
     }
-    let mut inputs = probe(look, PassName::Reads)?.inputs();
-    match inputs
-        .find(|&(name, kind)| !STILL_INPUTS.contains(&name) && is_fed(Group::Look, kind, name))
-    {
+    let probe = probe(look, PassName::Reads)?;
+    if probe.uses("oilwave_discards") {
+        return Err("it discards pixels".to_owned());
+    }
+    let can_change = |&(name, glsl_type): &(&str, &str)| {
+        !name.starts_with("oilwave_") && !STILL_INPUTS.contains(&name) && is_fed(Group::Look, glsl_type, name)
+    };
+    match probe.inputs().find(can_change) {
         None => Ok(()),
         Some(("surface", _)) => Err("it may read the water away from its own position".to_owned()),
-        Some(("oilwave_discards", _)) => Err("it discards pixels".to_owned()),
         Some((name, _)) => Err(reads(name)),
     }
 }
