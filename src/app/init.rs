@@ -13,12 +13,13 @@ use super::scene::BUILT_IN_ASSETS;
 
 pub fn run(folder: &Path) -> Result<()> {
     let mut written = Vec::new();
-    // The other shaders stay built in, so that an upgrade reaches them.
+    // The includes are there to be read. The passes stay built in.
     let editable = |name| BUILT_IN_SHADERS.get_dir(name).context("it is not built in");
     let built_in = [
         ("config", &BUILT_IN_CONFIGS),
         ("glsl", editable("algorithms")?),
         ("glsl", editable("looks")?),
+        ("glsl", editable("include")?),
         ("assets", &BUILT_IN_ASSETS),
     ];
     for (name, files) in built_in {

@@ -179,14 +179,14 @@ impl WaterManager {
         self.backdrop.is_still() && !self.effect.is_animated()
     }
 
-    /// Whether a frame would show what the last one did.
-    pub fn is_still(&self) -> bool {
-        let is_calm = self.effect.is_calm() && self.inputs.next_push() != Some(0.0);
-        let is_scene_still = !self.backdrop.has_changed() && !self.effect.is_animated();
-        is_scene_still && (is_calm || self.effect.settings().speed == 0.0)
+    /// Whether the picture changes as time goes on.
+    pub fn is_moving(&self) -> bool {
+        let has_waves = !self.effect.is_calm() || self.inputs.next_push() == Some(0.0);
+        let is_running = self.effect.settings().speed > 0.0;
+        self.backdrop.is_moving() || self.effect.is_animated() || (has_waves && is_running)
     }
 
-    /// Whether time must go on even then.
+    /// Whether time must go on even while it does not.
     pub fn keeps_time(&self) -> bool {
         self.streams().next().is_some() || self.inputs.keeps_time()
     }

@@ -30,7 +30,7 @@ const RELEASED: [u64; 20] = [
 ];
 
 /// Up to 0.2.0, these lay one folder further up.
-const MOVED: [&str; 19] = [
+const MOVED: [&str; 20] = [
     "simulation/spread.frag",
     "simulation/click.vert",
     "simulation/click.frag",
@@ -47,6 +47,7 @@ const MOVED: [&str; 19] = [
     "show/caustics/fill.vert",
     "show/caustics/rays.frag",
     "show/caustics/focus.frag",
+    "show/caustics/mesh.vert",
     "show/caustics/mesh.frag",
     "show/caustics/blur.frag",
     "skip/copy.frag",
@@ -71,6 +72,12 @@ pub fn upgraded(name: &str, mut text: String) -> String {
         // That of 0.1.0 knows nothing of land, and look.glsl calls these.
         text += "\nvec4 unmasked_scene(vec2 at) { return scene_at(at); }";
         text += "\nfloat leave_land(inout vec2 at) { return 1e9; }\n";
+    }
+    if name == "caustics/mesh.vert" {
+        // In 0.2.0, an index held a row and a shifted column.
+        text = (text.replace("gl_VertexID & 0xffff", "gl_VertexID % size.x"))
+            .replace("gl_VertexID >> 16", "gl_VertexID / size.x")
+            .replace("cell.x - ROW_SHIFT * cell.y", "cell.x");
     }
     // 0.2.0's name for that sampler.
     let is_sampler = |line: &str| has_word(line, "sampler2D") && has_word(line, "coast");

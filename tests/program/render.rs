@@ -149,7 +149,8 @@ fn init_writes_working_files_and_overwrites_none() {
     assert!(said.contains("kept 1") && said.contains("run `oilwave`"), "{said}");
     assert!(
         folder.path("glsl/algorithms/toy.glsl").exists()
-            && !folder.path("glsl/spread.frag").exists()
+            && folder.path("glsl/include/look.glsl").exists()
+            && !folder.path("glsl/simulation").exists()
     );
     for config in ["oilwave", "unity"] {
         assert_eq!(

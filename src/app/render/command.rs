@@ -13,7 +13,7 @@ use oilwave::{Heights, Settings};
 
 use super::encoder::{Clip, Quality};
 use super::looping::{self, Loop};
-use super::output::{Container, Kind, Output};
+use super::output::{Container, Output, OutputFormat};
 use super::sink::Sink;
 use super::sound::Sound;
 use super::staging::Staging;
@@ -67,7 +67,7 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
 
     let own_fps = video.as_ref().map(|video| smooth_fps(video.fps, &job.project.config));
     let mut fps = arguments.fps.or(own_fps).unwrap_or(60.0);
-    if output.kind == Kind::Clip(Container::Gif) && fps > MOST_GIF_FPS {
+    if output.format == OutputFormat::Clip(Container::Gif) && fps > MOST_GIF_FPS {
         fps = MOST_GIF_FPS;
         if arguments.fps.is_some() {
             log::warn!("a GIF plays at most 50 frames a second, so this one has 50");
@@ -112,7 +112,8 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     )?;
     let looped = loops.then(|| looping::prepare(&mut offline, frames, overlap, fps)).transpose()?;
 
-    let first_shown = if matches!(output.kind, Kind::Still(_)) && !loops { frames } else { 1 };
+    let first_shown =
+        if matches!(output.format, OutputFormat::Still(_)) && !loops { frames } else { 1 };
     draw_frames(&mut offline, frames, fps, first_shown, looped, &mut sink)?;
     offline.water.effect.check_stability(true)?;
     offline.gl().check_health()?;
@@ -123,7 +124,7 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     }
     check_interrupt()?;
     staging.commit()?;
-    if let Kind::Numbered(_, pattern) = &output.kind
+    if let OutputFormat::Numbered(_, pattern) = &output.format
         && output.path.with_file_name(pattern.name(frames + 1)).exists()
     {
         log::warn!("older frames from {} on are still there", pattern.name(frames + 1));

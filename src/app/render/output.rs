@@ -54,7 +54,7 @@ impl Pattern {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum OutputFormat {
     Still(ImageFormat),
     Numbered(ImageFormat, Pattern),
     Clip(Container),
@@ -64,53 +64,55 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Output {
     pub path: PathBuf,
-    pub kind: Kind,
+    pub format: OutputFormat,
 }
 
 impl Output {
     pub fn new(path: PathBuf) -> Result<Self, &'static str> {
         let picture = |format| match path.file_name().and_then(|name| Pattern::find(name.to_str()?))
         {
-            Some(pattern) => Kind::Numbered(format, pattern),
-            None => Kind::Still(format),
+            Some(pattern) => OutputFormat::Numbered(format, pattern),
+            None => OutputFormat::Still(format),
         };
-        let kind = match path
+        let format = match path
             .extension()
             .unwrap_or_default()
             .to_string_lossy()
             .to_lowercase()
             .as_str()
         {
-            _ if path == Path::new("-") => Kind::Raw,
+            _ if path == Path::new("-") => OutputFormat::Raw,
             "png" => picture(ImageFormat::Png),
             "jpg" | "jpeg" => picture(ImageFormat::Jpeg),
-            "mp4" => Kind::Clip(Container::Mp4),
-            "webm" => Kind::Clip(Container::Webm),
-            "mov" => Kind::Clip(Container::Mov),
-            "gif" => Kind::Clip(Container::Gif),
+            "mp4" => OutputFormat::Clip(Container::Mp4),
+            "webm" => OutputFormat::Clip(Container::Webm),
+            "mov" => OutputFormat::Clip(Container::Mov),
+            "gif" => OutputFormat::Clip(Container::Gif),
             _ => {
                 return Err(
                     "end the name in .png, .jpg, .gif, .mp4, .webm or .mov, or give - for raw RGBA",
                 );
             }
         };
-        Ok(Self { path, kind })
+        Ok(Self { path, format })
     }
 
     pub fn holds_alpha(&self) -> bool {
-        match self.kind {
-            Kind::Still(format) | Kind::Numbered(format, _) => format == ImageFormat::Png,
-            Kind::Clip(container) => matches!(container, Container::Webm | Container::Mov),
-            Kind::Raw => true,
+        match self.format {
+            OutputFormat::Still(format) | OutputFormat::Numbered(format, _) => {
+                format == ImageFormat::Png
+            }
+            OutputFormat::Clip(container) => matches!(container, Container::Webm | Container::Mov),
+            OutputFormat::Raw => true,
         }
     }
 
     /// Where to write until all has gone well. Numbered frames go beside that path.
     pub(super) fn stage(&self, staging: &mut Staging, frames: u64) -> Result<PathBuf> {
-        match &self.kind {
-            Kind::Raw => Ok(PathBuf::new()),
-            Kind::Still(_) | Kind::Clip(_) => staging.reserve(&self.path),
-            Kind::Numbered(_, pattern) => {
+        match &self.format {
+            OutputFormat::Raw => Ok(PathBuf::new()),
+            OutputFormat::Still(_) | OutputFormat::Clip(_) => staging.reserve(&self.path),
+            OutputFormat::Numbered(_, pattern) => {
                 let folder = self.path.parent().unwrap_or(Path::new(""));
                 std::fs::create_dir_all(folder)
                     .with_context(|| format!("cannot create {}", folder.display()))?;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use super::encoder::{Clip, Encoder};
-use super::output::{Kind, Output, encode_picture};
+use super::output::{Output, OutputFormat, encode_picture};
 use super::pixels::{Planes, spread_colors, unmultiply};
 use crate::app::interrupt::check_interrupt;
 
@@ -35,23 +35,23 @@ impl Sink {
     pub fn open(output: &Output, staged: PathBuf, clip: Clip) -> Result<Self> {
         let Clip { size, has_alpha, .. } = clip;
         let is_subsampled =
-            matches!(output.kind, Kind::Clip(container) if container.is_subsampled());
+            matches!(output.format, OutputFormat::Clip(container) if container.is_subsampled());
         let mut encoder = None;
-        let mut write: Writer = match output.kind.clone() {
-            Kind::Still(format) => Box::new(move |_, pixels| {
+        let mut write: Writer = match output.format.clone() {
+            OutputFormat::Still(format) => Box::new(move |_, pixels| {
                 Ok(std::fs::write(&staged, encode_picture(pixels, size, format, has_alpha)?)?)
             }),
-            Kind::Numbered(format, pattern) => Box::new(move |frame, pixels| {
+            OutputFormat::Numbered(format, pattern) => Box::new(move |frame, pixels| {
                 Ok(std::fs::write(
                     staged.with_file_name(pattern.name(frame)),
                     encode_picture(pixels, size, format, has_alpha)?,
                 )?)
             }),
-            Kind::Raw => Box::new(|_, pixels| {
+            OutputFormat::Raw => Box::new(|_, pixels| {
                 let mut stdout = std::io::stdout();
                 Ok(stdout.write_all(pixels).and_then(|()| stdout.flush())?)
             }),
-            Kind::Clip(container) => {
+            OutputFormat::Clip(container) => {
                 let (started, mut pipe) = Encoder::start(container, &staged, &clip)?;
                 encoder = Some(started);
                 let mut planes = is_subsampled.then(|| Planes::new(size, has_alpha));
@@ -76,7 +76,7 @@ impl Sink {
             }
             Ok(())
         });
-        let is_raw = output.kind == Kind::Raw;
+        let is_raw = output.format == OutputFormat::Raw;
         Ok(Self {
             name: if is_raw {
                 "to standard output".to_owned()

@@ -4,7 +4,7 @@ use anyhow::Result;
 use oilwave::internal::{Format, Gl, RenderTexture, Scope, Size, Uniforms};
 use oilwave::{Mask, Position, Target};
 
-use super::layer::{Kind, Layer, ScenePrograms};
+use super::layer::{Imagery, Layer, ScenePrograms};
 use super::live::Live;
 use super::load::LoadedScene;
 use super::video::Stream;
@@ -41,18 +41,18 @@ impl Backdrop {
 
     pub fn set_programs(&mut self, mut programs: ScenePrograms) {
         if let Some(live) = programs.live.take() {
-            (self.scene.kind, self.scene.fitted) = (Kind::Live(live), None);
+            (self.scene.imagery, self.scene.fitted) = (Imagery::Live(live), None);
         }
         (self.programs, self.revision) = (programs, self.revision + 1);
     }
 
     pub fn live(&self) -> Option<&Live> {
-        if let Kind::Live(live) = &self.scene.kind { Some(live) } else { None }
+        if let Imagery::Live(live) = &self.scene.imagery { Some(live) } else { None }
     }
 
     /// Gives a GLSL scene its values.
     pub fn configure(&mut self, gl: &Scope, config: &Config) -> Result<()> {
-        let Kind::Live(live) = &mut self.scene.kind else { return Ok(()) };
+        let Imagery::Live(live) = &mut self.scene.imagery else { return Ok(()) };
         let before = live.values().clone();
         let outcome = live.configure(gl, config);
         if *live.values() != before {
@@ -69,9 +69,9 @@ impl Backdrop {
             Transition::Edit => self.scene.time = from.time,
             Transition::Fade(0.0) => {}
             Transition::Fade(seconds) => {
-                if matches!(from.kind, Kind::Picture(_)) {
+                if matches!(from.imagery, Imagery::Picture(_)) {
                     // Its texture will do, and a photo takes much memory.
-                    from.kind = Kind::Blank;
+                    from.imagery = Imagery::Blank;
                 }
                 self.fade = Some(Fade { from, seconds, passed: 0.0, mixed: None })
             }
@@ -84,7 +84,7 @@ impl Backdrop {
     }
 
     pub fn stream(&self) -> Option<&Stream> {
-        if let Kind::Stream(stream, _) = &self.scene.kind { Some(stream) } else { None }
+        if let Imagery::Stream(stream, _) = &self.scene.imagery { Some(stream) } else { None }
     }
 
     /// Where the scene lies on `surface`: x, y, width and height as fractions of it.
@@ -144,11 +144,11 @@ impl Backdrop {
     }
 
     pub fn is_still(&self) -> bool {
-        !self.has_changed() && self.stream().is_none()
+        !self.is_moving() && self.stream().is_none()
     }
 
     /// Whether it would look other than when it was last drawn.
-    pub fn has_changed(&self) -> bool {
+    pub fn is_moving(&self) -> bool {
         self.is_fading()
             || self.is_unfinished()
             || self.live().is_some_and(Live::moves_by_itself)

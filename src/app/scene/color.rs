@@ -25,13 +25,13 @@ impl ToSrgb {
         let conversion = Self { space: profile.color_space, transform };
 
         // Many files carry sRGB's own profile; rounding must not change those.
-        let mut probe = vec![[24, 24, 24, 255], [128, 128, 128, 255]];
+        let mut samples = vec![[24, 24, 24, 255], [128, 128, 128, 255]];
         if conversion.space != DataColorSpace::Gray {
-            probe.extend([[200, 60, 60, 255], [60, 200, 60, 255], [60, 60, 200, 255]]);
+            samples.extend([[200, 60, 60, 255], [60, 200, 60, 255], [60, 60, 200, 255]]);
         }
-        let mut converted = probe.concat();
+        let mut converted = samples.concat();
         conversion.apply(&mut converted);
-        let changes = probe.concat().iter().zip(converted).any(|(a, b)| a.abs_diff(b) > 1);
+        let changes = samples.concat().iter().zip(converted).any(|(a, b)| a.abs_diff(b) > 1);
         changes.then_some(conversion)
     }
 

@@ -10,8 +10,8 @@ use include_dir::{Dir, include_dir};
 use oilwave::Shaders;
 use oilwave::internal::Size;
 
-use super::kind::{
-    GLSL_EXTENSIONS, Kind, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
+use super::file_type::{
+    FileType, GLSL_EXTENSIONS, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
 };
 use super::picture;
 use super::video::{Probed, VideoFacts};
@@ -67,27 +67,27 @@ impl Content {
     }
 
     fn read_file(path: &Path) -> Result<Self> {
-        match Kind::of(path)? {
-            Kind::Picture(format) => match Self::read_picture(path, format) {
+        match FileType::of(path)? {
+            FileType::Picture(format) => match Self::read_picture(path, format) {
                 Err(error) if picture::is_unsupported(&error) => Self::read_rare_picture(path),
                 outcome => outcome,
             },
-            Kind::Glsl => {
+            FileType::Glsl => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 let files =
                     Shaders::from_files(path.parent().unwrap_or(Path::new("")), vec![name.clone()])?;
                 Ok(Self::Live(LiveSource { files, name }))
             }
-            Kind::Other if has_extension(path, GLSL_EXTENSIONS) => {
+            FileType::Other if has_extension(path, GLSL_EXTENSIONS) => {
                 bail!("a GLSL scene needs `void mainImage(out vec4 color, in vec2 pixel)`")
             }
-            Kind::Other if has_extension(path, RARE_PICTURE_EXTENSIONS) => {
+            FileType::Other if has_extension(path, RARE_PICTURE_EXTENSIONS) => {
                 Self::read_rare_picture(path)
             }
-            Kind::Other if has_extension(path, VIDEO_EXTENSIONS) => {
+            FileType::Other if has_extension(path, VIDEO_EXTENSIONS) => {
                 Ok(Probed::with_ffmpeg(path)?.context("it holds no video")?.into())
             }
-            Kind::Other => Probed::with_ffmpeg(path).ok().flatten().map(Self::from).with_context(|| {
+            FileType::Other => Probed::with_ffmpeg(path).ok().flatten().map(Self::from).with_context(|| {
                 format!(
                     "it is not a picture (PNG, JPEG, WebP, BMP, TIFF, GIF), a GLSL scene, or anything \
                      that an installed ffmpeg reads whole; if it is a picture, {CONVERT_ADVICE}"

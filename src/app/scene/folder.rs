@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::kind::{
-    GLSL_EXTENSIONS, Kind, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
+use super::file_type::{
+    FileType, GLSL_EXTENSIONS, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
 };
 use crate::app::config_manager::{Location, SceneConfig};
 
@@ -47,11 +47,11 @@ fn is_scene(path: &Path) -> bool {
         || has_extension(path, UNFINISHED_EXTENSIONS)
         || has_extension(path, BACKUP_EXTENSIONS);
     !is_passed_over
-        && Kind::of(path).is_ok_and(|kind| match kind {
-            Kind::Picture(_) => true,
+        && FileType::of(path).is_ok_and(|kind| match kind {
+            FileType::Picture(_) => true,
             // Notes may mention mainImage too.
-            Kind::Glsl => has_extension(path, GLSL_EXTENSIONS),
-            Kind::Other => {
+            FileType::Glsl => has_extension(path, GLSL_EXTENSIONS),
+            FileType::Other => {
                 has_extension(path, VIDEO_EXTENSIONS)
                     || has_extension(path, RARE_PICTURE_EXTENSIONS)
             }

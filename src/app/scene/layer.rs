@@ -42,7 +42,7 @@ impl ScenePrograms {
 }
 
 #[derive(Default)]
-pub enum Kind {
+pub enum Imagery {
     /// Until the first scene has loaded, and for a picture that is fading out.
     #[default]
     Blank,
@@ -55,7 +55,7 @@ pub enum Kind {
 #[derive(Default)]
 pub struct Layer {
     pub source: Location,
-    pub kind: Kind,
+    pub imagery: Imagery,
     fit: Fit,
     background: [u8; 4],
     size: Option<Size>,
@@ -74,12 +74,12 @@ impl Layer {
     pub fn new(gl: &Scope, programs: &ScenePrograms, loaded: LoadedScene) -> Result<Self> {
         let LoadedScene { config, options, prepared, size, mask, overlay } = loaded;
         let mut fitted = None;
-        let kind = match prepared {
+        let imagery = match prepared {
             Prepared::Picture(picture, pixels) => {
                 RenderTexture::sized(&mut fitted, gl, options.surface, Format::RGBA8)?
                     .texture
                     .write(gl, &pixels);
-                Kind::Picture(picture)
+                Imagery::Picture(picture)
             }
             Prepared::Live(source, pictures) => {
                 let channel = |picture: RgbaImage| upload(gl, &picture, Wrap::Repeat).map(Rc::new);
@@ -89,17 +89,17 @@ impl Layer {
                     .collect::<Result<_>>()?;
                 let inputs =
                     LiveInputs { channels, has_real_date: matches!(options.pace, Pace::Live) };
-                Kind::Live(Box::new(Live::new(gl, &programs.shaders, source, inputs)?))
+                Imagery::Live(Box::new(Live::new(gl, &programs.shaders, source, inputs)?))
             }
-            Prepared::Stream(stream) => Kind::Stream(stream, None),
+            Prepared::Stream(stream) => Imagery::Stream(stream, None),
         };
-        let is_live = matches!((&kind, options.pace), (Kind::Live(_), Pace::Live));
+        let is_live = matches!((&imagery, options.pace), (Imagery::Live(_), Pace::Live));
         Ok(Self {
             is_mirrored: options.mirrors && matches!(config.source, Location::Camera(..)),
             scale: config.scale,
             slices: is_live.then(Slices::default),
             source: config.source,
-            kind,
+            imagery,
             fit: config.fit,
             background: options.background,
             size,
@@ -119,7 +119,11 @@ impl Layer {
                 pointer,
             };
         }
-        if let Kind::Stream(stream, _) = &mut self.kind { stream.play(elapsed) } else { Ok(()) }
+        if let Imagery::Stream(stream, _) = &mut self.imagery {
+            stream.play(elapsed)
+        } else {
+            Ok(())
+        }
     }
 
     /// Where its picture lies on `surface`. A shader has the shape of its mask, if it has one.
@@ -137,7 +141,7 @@ impl Layer {
     }
 
     fn size(&self) -> Option<Size> {
-        if let Kind::Stream(stream, _) = &self.kind { Some(stream.size()) } else { self.size }
+        if let Imagery::Stream(stream, _) = &self.imagery { Some(stream.size()) } else { self.size }
     }
 
     /// Whether a slow shader needs more frames for its picture.
@@ -160,20 +164,20 @@ impl Layer {
         surface: Size,
     ) -> Result<&RenderTexture> {
         // The effect stretches a small video as it draws, which saves a pass over every pixel.
-        let cropped = match &self.kind {
-            Kind::Stream(stream, _) if !self.is_mirrored => {
+        let cropped = match &self.imagery {
+            Imagery::Stream(stream, _) if !self.is_mirrored => {
                 cropped(self.fit, stream.size(), surface)
             }
             _ => None,
         };
-        let size = match (&self.kind, self.scale) {
-            (Kind::Live(_), Some(scale)) => {
+        let size = match (&self.imagery, self.scale) {
+            (Imagery::Live(_), Some(scale)) => {
                 surface.map(|side| (f64::from(side) * scale).ceil() as u32)
             }
-            (Kind::Blank, _) => self.fitted.as_ref().map_or(surface, RenderTexture::size),
+            (Imagery::Blank, _) => self.fitted.as_ref().map_or(surface, RenderTexture::size),
             _ => cropped.unwrap_or(surface),
         };
-        if let (Kind::Live(live), Some(slices)) = (&mut self.kind, &mut self.slices) {
+        if let (Imagery::Live(live), Some(slices)) = (&mut self.imagery, &mut self.slices) {
             return slices.draw(gl, live, &mut self.fitted, size, &self.time);
         }
         let (kept, mut placement) =
@@ -182,19 +186,19 @@ impl Layer {
         let fitted = self
             .fitted
             .insert(kept.map_or_else(|| RenderTexture::new(gl, size, Format::RGBA8), Ok)?);
-        match &mut self.kind {
-            Kind::Picture(picture) if is_blank => {
+        match &mut self.imagery {
+            Imagery::Picture(picture) if is_blank => {
                 fitted.texture.write(gl, &fit_picture(picture, self.fit, self.background, size)?)
             }
-            Kind::Live(live) if is_blank || live.can_change() => {
+            Imagery::Live(live) if is_blank || live.can_change() => {
                 live.follow_pointer(size, &self.time);
                 live.draw(gl, fitted, Rect::of(size), &self.time);
             }
-            Kind::Stream(stream, _) if !is_blank && !stream.has_new_picture() => {}
-            Kind::Stream(stream, _) if cropped.is_some() => {
+            Imagery::Stream(stream, _) if !is_blank && !stream.has_new_picture() => {}
+            Imagery::Stream(stream, _) if cropped.is_some() => {
                 fitted.texture.write_middle(gl, stream.size(), stream.take_picture())
             }
-            Kind::Stream(stream, frame) => {
+            Imagery::Stream(stream, frame) => {
                 let frame = &RenderTexture::sized(frame, gl, stream.size(), Format::RGBA8)?.texture;
                 frame.write(gl, stream.take_picture());
                 frame.use_mipmaps(

@@ -3,9 +3,9 @@
 mod backdrop;
 mod color;
 mod content;
+mod file_type;
 mod fit;
 mod folder;
-mod kind;
 mod layer;
 mod live;
 mod load;

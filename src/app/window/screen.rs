@@ -10,7 +10,7 @@ use winit::keyboard::ModifiersState;
 use winit::window::Fullscreen;
 
 use super::pacing::Pacing;
-use super::panel::Overlay;
+use super::panel::Gui;
 use super::problems::Origin;
 use super::session::Session;
 use super::{keys, placement};
@@ -21,7 +21,7 @@ use crate::app::project::Project;
 
 pub struct Screen {
     session: Session,
-    overlay: Overlay,
+    gui: Gui,
     pacing: Pacing,
     modifiers: ModifiersState,
     size: Size,
@@ -29,9 +29,6 @@ pub struct Screen {
     placed: WindowConfig,
     title: String,
     is_occluded: bool,
-    needs_frame: bool,
-    /// The time up to the next frame has passed already.
-    is_advanced: bool,
     // Last, so that the context outlives the objects above.
     gl_window: GlWindow,
 }
@@ -58,23 +55,21 @@ impl Screen {
                 wake,
                 take,
             )?,
-            overlay: Overlay::default(),
+            gui: Gui::default(),
             pacing,
             modifiers: ModifiersState::default(),
             size,
             placed,
             title: String::new(),
             is_occluded: false,
-            needs_frame: true,
-            is_advanced: false,
             gl_window,
         })
     }
 
     pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
         let shows_panel = self.session.toggles().shows_panel;
-        self.needs_frame |= self.overlay.handle(&self.gl_window.window, &event, shows_panel);
-        let area = WindowArea { size: self.size, is_covered: &|at| self.overlay.covers(at) };
+        self.session.is_dirty |= self.gui.handle(&self.gl_window.window, &event, shows_panel);
+        let area = WindowArea { size: self.size, is_covered: &|at| self.gui.covers(at) };
         self.session.window_event(&event, &area);
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
@@ -83,17 +78,17 @@ impl Screen {
             }
             WindowEvent::RedrawRequested => self.draw(event_loop)?,
             WindowEvent::Resized(size) => {
-                (self.size, self.needs_frame) = (size.into(), true);
+                (self.size, self.session.is_dirty) = (size.into(), true);
                 self.gl_window.resize(self.size);
                 self.pacing.follow_monitor(&self.gl_window.window);
             }
             WindowEvent::Moved(_) => self.pacing.follow_monitor(&self.gl_window.window),
             WindowEvent::Occluded(is_occluded) => {
-                (self.is_occluded, self.needs_frame) = (is_occluded, true)
+                (self.is_occluded, self.session.is_dirty) = (is_occluded, true)
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if !(shows_panel && self.overlay.wants_keys()) =>
+                if !(shows_panel && self.gui.wants_keys()) =>
             {
                 keys::action(&event, self.modifiers)
                     .into_iter()
@@ -127,29 +122,30 @@ impl Screen {
             self.session.problems.set(Origin::Placement, moved.err());
         }
         self.pacing.max_fps = self.placed.max_fps;
-        let (overlay_due, is_due) = (self.overlay.next_frame(), now >= self.pacing.next_frame);
-        let is_asked = self.needs_frame || overlay_due.is_some_and(|due| due <= now);
-        let is_hidden =
-            || self.is_occluded || self.size.contains(&0) || window.is_minimized() == Some(true);
+        let gui_due = self.gui.next_frame();
+        self.session.is_dirty |= gui_due.is_some_and(|due| due <= now);
         let keeps_time = self.session.keeps_time() && !self.size.contains(&0);
-        if keeps_time && is_due && !is_asked && !self.session.wants_frame() {
+        if keeps_time && now >= self.pacing.next_frame && !self.session.must_draw() {
             self.session.tick(self.size, self.pacing.begin_frame(now));
-            self.is_advanced = self.session.wants_frame();
-            if let Some(seconds) = self.session.next_picture().filter(|_| !self.is_advanced) {
+            if self.session.must_draw() {
+                self.pacing.next_frame = now;
+            } else if let Some(seconds) = self.session.next_picture() {
                 self.pacing.look_again_after(now, seconds);
             }
         }
-        let wants_frame = is_asked || self.session.wants_frame();
 
+        let must_draw = self.session.must_draw();
+        let is_hidden =
+            || self.is_occluded || self.size.contains(&0) || window.is_minimized() == Some(true);
         let mut frame_due = None;
-        if (wants_frame || keeps_time) && now < self.pacing.next_frame && !self.is_advanced {
+        if (must_draw || keeps_time) && now < self.pacing.next_frame {
             frame_due = Some(self.pacing.next_frame);
-        } else if wants_frame && !is_hidden() {
+        } else if must_draw && !is_hidden() {
             window.request_redraw();
         } else {
             self.pacing.sleep();
             self.session.discard_input();
-            frame_due = overlay_due.filter(|_| !wants_frame);
+            frame_due = gui_due.filter(|_| !must_draw);
         }
         let deadline = frame_due.into_iter().chain(self.session.next_deadline(now)).min();
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
@@ -160,21 +156,16 @@ impl Screen {
             return Ok(());
         }
         let start = Instant::now();
-        let elapsed = if std::mem::take(&mut self.is_advanced) {
-            0.0
-        } else {
-            self.pacing.begin_frame(start)
-        };
-        let target = self.gl_window.target(self.size);
-        self.needs_frame = target.is_none();
-        let Some(target) = target else {
+        let elapsed = self.pacing.begin_frame(start);
+        let Some(target) = self.gl_window.target(self.size) else {
+            self.session.is_dirty = true;
             // A resize makes the context look at its window again, in time for the next frame.
             self.gl_window.resize(self.size);
             return Ok(self.gl_window.gl.check_health()?);
         };
         self.session.frame(target, elapsed)?;
         let view = self.session.view();
-        let actions = self.overlay.draw(event_loop, &self.gl_window, &view, start);
+        let actions = self.gui.draw(event_loop, &self.gl_window, &view, start);
         self.gl_window.present()?;
         if view.title() != self.title {
             self.title = view.title();

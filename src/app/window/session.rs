@@ -43,12 +43,13 @@ pub struct Session {
     warnings: Vec<String>,
     rain_to_resume: f64,
     watcher: Option<HotReload>,
-    /// The project's files as last read: their paths, and how many were empty or gone.
-    files: (Vec<PathBuf>, usize),
+    /// The project's files as last read, and how many of them were empty or gone.
+    project_paths: Vec<PathBuf>,
+    blank_files: usize,
     /// When to stop waiting for a file that is being saved.
     reload_by: Option<Instant>,
     /// Something has changed since the last frame.
-    is_stale: bool,
+    pub is_dirty: bool,
 }
 
 impl Session {
@@ -62,7 +63,7 @@ impl Session {
         take: Option<Recorder>,
     ) -> Result<Self> {
         let (mut files, mut faults) = (fallback.read_files(), Faults::default());
-        let seen = (std::mem::take(&mut files.paths), files.blanks);
+        let (project_paths, blank_files) = (std::mem::take(&mut files.paths), files.blanks);
         let make = |project: &Project| WaterManager::new(gl, project, Inputs::timed());
         let (project, mut water) = fallback.rebuild(files, &mut faults, make)?;
         faults.config.map_or(Ok(()), Err)?;
@@ -87,9 +88,10 @@ impl Session {
             watcher: HotReload::new(wake)
                 .inspect_err(|why| log::warn!("saved files will not be reloaded: {why}"))
                 .ok(),
-            files: seen,
+            project_paths,
+            blank_files,
             reload_by: None,
-            is_stale: true,
+            is_dirty: true,
         };
         session.show_first_scene()?;
         session.problems.set(Origin::Shaders, faults.shaders);
@@ -149,7 +151,7 @@ impl Session {
     }
 
     pub fn apply(&mut self, action: Action) {
-        self.is_stale = true;
+        self.is_dirty = true;
         if let Err(error) = self.try_apply(action) {
             self.tell(format!("{error:#}"));
         }
@@ -234,13 +236,14 @@ impl Session {
 
     fn reload(&mut self) {
         let (mut files, mut faults) = (self.project.read_files(), Faults::default());
-        self.files.0 = std::mem::take(&mut files.paths);
+        self.project_paths = std::mem::take(&mut files.paths);
         self.watch();
         let now = Instant::now();
-        if files.blanks > self.files.1 && *self.reload_by.get_or_insert(now + SAVE_GRACE) > now {
+        if files.blanks > self.blank_files && *self.reload_by.get_or_insert(now + SAVE_GRACE) > now
+        {
             return;
         }
-        (self.reload_by, self.files.1) = (None, files.blanks);
+        (self.reload_by, self.blank_files) = (None, files.blanks);
         match self.project.rebuild(files, &mut faults, |candidate| self.water.configure(candidate))
         {
             Ok((candidate, ())) => self.swap_in(candidate),
@@ -291,7 +294,7 @@ impl Session {
     fn show_scene(&mut self, request: Request, loaded: Result<LoadedScene>) {
         let includes = loaded.as_ref().map(LoadedScene::includes).unwrap_or_default();
         let shown = loaded.and_then(|loaded| self.water.show_scene(loaded, request.transition));
-        self.is_stale = true;
+        self.is_dirty = true;
         match (shown, request.transition) {
             (shown, Transition::Edit) => self.problems.set(Origin::Scene, shown.err()),
             (Ok(()), _) => {
@@ -310,7 +313,7 @@ impl Session {
 
     fn watch(&mut self) {
         let own = [
-            (Action::ReloadProject, self.files.0.clone()),
+            (Action::ReloadProject, self.project_paths.clone()),
             (Action::ReloadPictures, self.water.picture_paths()),
         ];
         if let Some(watcher) = &mut self.watcher {
@@ -362,7 +365,7 @@ impl Session {
     }
 
     fn note_touch(&mut self, is_touched: bool) {
-        self.is_stale |= is_touched;
+        self.is_dirty |= is_touched;
         self.was_touched |= is_touched;
     }
 

@@ -56,7 +56,10 @@ impl Shape {
         // The pass covers the field, of which the texture holds the surface's part.
         let on_field = uniforms.clone().with("cells", self.grid.field().map(|cells| cells as f32));
         self.cells.bind_target_as(gl, self.cells.area().widened([self.grid.margin; 2]));
-        gl.fill(look.prepare(gl, PassName::Surface, &on_field), under(&self.cells, CELLS_READ - u32::from(self.refined.is_none())));
+        gl.fill(
+            look.prepare(gl, PassName::Surface, &on_field),
+            under(&self.cells, CELLS_READ - u32::from(self.refined.is_none())),
+        );
         if let Some((pass, refined)) = &self.refined {
             let uniforms = uniforms.clone().with_texture("surface", self.cells.binding());
             look.draw(gl, *pass, &uniforms, refined, under(refined, 1));

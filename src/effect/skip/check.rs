@@ -10,7 +10,12 @@ use crate::shader::PassName;
 const BLOCKS: u32 = TILE / 4;
 
 /// Checks `tiles`, and gives uniforms with which `frame` is drawn only if a ripple shows there.
-pub fn check(gl: &Scope, frame: &ShowFrame, tiles: &[Rect], slot: &mut Option<RenderTexture>) -> Uniforms {
+pub fn check(
+    gl: &Scope,
+    frame: &ShowFrame,
+    tiles: &[Rect],
+    slot: &mut Option<RenderTexture>,
+) -> Uniforms {
     let uniforms = frame.uniforms.clone();
     // Powers of two, so that the smallest mipmap takes in every texel.
     let size = frame.water.activity.tiles.map(|tiles| (tiles * BLOCKS).next_power_of_two());
@@ -20,5 +25,7 @@ pub fn check(gl: &Scope, frame: &ShowFrame, tiles: &[Rect], slot: &mut Option<Re
     found.clear(gl);
     frame.look.draw(gl, PassName::Check, &on_field, found, blocks);
     found.texture.use_mipmaps(gl, true);
-    uniforms.with("oilwave_is_conditional", [1.0]).with_texture("oilwave_condition", found.binding())
+    uniforms
+        .with("oilwave_is_conditional", [1.0])
+        .with_texture("oilwave_condition", found.binding())
 }

@@ -55,7 +55,9 @@ pub fn check_is_local(look: &Material) -> Result<(), String> {
         return Err("it discards pixels".to_owned());
     }
     let can_change = |&(name, glsl_type): &(&str, &str)| {
-        !name.starts_with("oilwave_") && !STILL_INPUTS.contains(&name) && is_fed(Group::Look, glsl_type, name)
+        !name.starts_with("oilwave_")
+            && !STILL_INPUTS.contains(&name)
+            && is_fed(Group::Look, glsl_type, name)
     };
     match probe.inputs().find(can_change) {
         None => Ok(()),

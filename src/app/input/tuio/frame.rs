@@ -69,7 +69,7 @@ impl Touch {
 }
 
 #[derive(Default)]
-pub struct Frame {
+pub struct TuioFrame {
     pub alive: Option<BTreeSet<i32>>,
     pub moved: BTreeMap<i32, Touch>,
 }
@@ -77,7 +77,7 @@ pub struct Frame {
 #[derive(Default)]
 pub struct Stream {
     last_number: i64,
-    pending: Frame,
+    pending: TuioFrame,
 }
 
 impl Stream {
@@ -87,7 +87,7 @@ impl Stream {
         profile: Profile,
         verb: &str,
         arguments: &[OscType],
-    ) -> Result<Option<Frame>, Fault> {
+    ) -> Result<Option<TuioFrame>, Fault> {
         match (verb, arguments) {
             // Some senders pad an empty list with a nil.
             ("alive", ids) => {

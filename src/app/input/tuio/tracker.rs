@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rosc::{OscMessage, OscType};
 
-use super::frame::{Frame, MALFORMED, MAX_CONTACTS, Profile, Stream, TOO_MANY, Touch};
+use super::frame::{MALFORMED, MAX_CONTACTS, Profile, Stream, TOO_MANY, Touch, TuioFrame};
 use crate::app::input::listener::{Fault, Receiver};
 
 pub const MAX_SENDERS: usize = 32;
@@ -145,7 +145,7 @@ impl Tracker {
         &mut self,
         key: &(SocketAddr, String),
         profile: Profile,
-        Frame { alive, mut moved }: Frame,
+        TuioFrame { alive, mut moved }: TuioFrame,
         now: Instant,
     ) -> Result<(), Fault> {
         let mut room = MAX_CONTACTS.saturating_sub(self.count());

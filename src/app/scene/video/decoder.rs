@@ -18,7 +18,7 @@ use crate::app::scene::fit::flip_rows;
 const QUEUE: usize = 2;
 
 #[derive(Clone)]
-pub struct Frame {
+pub struct VideoFrame {
     /// Premultiplied RGBA, bottom row first. A picture that stays shares its pixels between frames.
     pub pixels: Arc<Vec<u8>>,
     /// Counted from the start of the round.
@@ -33,13 +33,13 @@ pub struct Output {
 }
 
 pub enum Decoded {
-    Frame(Frame),
+    VideoFrame(VideoFrame),
     NotYet,
     End,
 }
 
 pub struct Decoder {
-    frames: Receiver<Result<Frame>>,
+    frames: Receiver<Result<VideoFrame>>,
     process: Option<Process>,
 }
 
@@ -68,7 +68,7 @@ impl Decoder {
     }
 
     /// Gives `frames` again.
-    pub fn replay(frames: &[Frame]) -> Self {
+    pub fn replay(frames: &[VideoFrame]) -> Self {
         let (sender, receiver) = sync_channel(frames.len());
         frames.iter().for_each(|frame| drop(sender.send(Ok(frame.clone()))));
         Self { frames: receiver, process: None }
@@ -78,7 +78,7 @@ impl Decoder {
         let next =
             if waits { self.frames.recv().map_err(Into::into) } else { self.frames.try_recv() };
         match next {
-            Ok(frame) => frame.map(Decoded::Frame),
+            Ok(frame) => frame.map(Decoded::VideoFrame),
             Err(TryRecvError::Empty) => Ok(Decoded::NotYet),
             Err(TryRecvError::Disconnected) => Ok(Decoded::End),
         }
@@ -111,7 +111,7 @@ impl Buffers {
     }
 }
 
-fn send_raw_frames(mut pipe: impl Read, output: Output, sender: &SyncSender<Result<Frame>>) {
+fn send_raw_frames(mut pipe: impl Read, output: Output, sender: &SyncSender<Result<VideoFrame>>) {
     let bytes = output.size[0] as usize * output.size[1] as usize * 4;
     let (mut last, mut buffers) = (Arc::new(Vec::new()), Buffers::default());
     for number in 0.. {
@@ -122,7 +122,7 @@ fn send_raw_frames(mut pipe: impl Read, output: Output, sender: &SyncSender<Resu
         if pixels != last {
             last = pixels;
         }
-        if sender.send(Ok(Frame { pixels: last.clone(), number })).is_err() {
+        if sender.send(Ok(VideoFrame { pixels: last.clone(), number })).is_err() {
             return;
         }
     }
@@ -132,7 +132,7 @@ fn send_animation(
     facts: &VideoFacts,
     format: image::ImageFormat,
     output: Output,
-    sender: &SyncSender<Result<Frame>>,
+    sender: &SyncSender<Result<VideoFrame>>,
 ) -> Result<()> {
     let mut start = 0.0;
     for picture in animation::pictures(&facts.path, format)?.context("it no longer moves")? {
@@ -144,7 +144,7 @@ fn send_animation(
         lay_over(&mut picture, output.background);
         flip_rows(&mut picture, output.size);
         let number = f64::round(start * facts.fps) as u64;
-        if sender.send(Ok(Frame { pixels: Arc::new(picture.into_raw()), number })).is_err() {
+        if sender.send(Ok(VideoFrame { pixels: Arc::new(picture.into_raw()), number })).is_err() {
             break;
         }
         start += seconds;

@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use image::{ImageFormat, RgbaImage};
 use oilwave::internal::Size;
 
+use super::ffprobe::Report;
 use super::filters::Track;
-use super::probe::Report;
 use super::timeline::Timeline;
 use super::{animation, still};
 use crate::app::config_manager::check_size;

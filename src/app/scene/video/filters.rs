@@ -4,7 +4,7 @@ use oilwave::internal::Size;
 use std::path::Path;
 use std::process::Command;
 
-use super::probe::{Report, Stream};
+use super::ffprobe::{Report, Stream};
 use crate::app::ffmpeg::{self, SCALE_FLAGS};
 
 // Expressions for ffmpeg's `lutrgb`, of the stored level `ld(0)` from 0 to 1. Many builds lack

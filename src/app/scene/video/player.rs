@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use oilwave::internal::Size;
 
-use super::decoder::{Decoded, Decoder, Frame, Output};
+use super::decoder::{Decoded, Decoder, Output, VideoFrame};
 use super::facts::VideoFacts;
 
 /// A round of no more bytes than this is kept, so that a short loop starts no further decoder.
@@ -32,7 +32,7 @@ pub enum Pace {
 
 /// What the decoder has given that is not due yet.
 enum Upcoming {
-    Frame(Frame),
+    VideoFrame(VideoFrame),
     /// The next round, which starts after this many frames.
     Round(f64),
 }
@@ -44,13 +44,13 @@ pub struct Video {
     loops: bool,
     /// Frames played in this round. A frame is shown up to and including the time at which it ends.
     played: f64,
-    shown: Frame,
+    shown: VideoFrame,
     is_new: bool,
     upcoming: Option<Upcoming>,
     decoder: Decoder,
     next_decoder: Option<Decoder>,
     /// The first round's pictures, while they fit.
-    kept: Option<Vec<Frame>>,
+    kept: Option<Vec<VideoFrame>>,
     /// How many have ended.
     pub rounds: u64,
     /// The last round failed, and that has been said.
@@ -61,7 +61,7 @@ impl Video {
     /// Starts decoding, and waits for the first frame.
     pub fn start(facts: VideoFacts, pace: Pace, output: Output) -> Result<Self> {
         let mut decoder = Decoder::start(&facts, output)?;
-        let Decoded::Frame(first) = decoder.next(true)? else {
+        let Decoded::VideoFrame(first) = decoder.next(true)? else {
             bail!("it holds no frames that can be decoded. {}", decoder.finish()?);
         };
         let loops = match pace {
@@ -134,7 +134,7 @@ impl Video {
                 None => self.decode().with_context(cannot)?,
             };
             match upcoming {
-                Some(Upcoming::Frame(frame)) if self.is_due(frame.number as f64) => {
+                Some(Upcoming::VideoFrame(frame)) if self.is_due(frame.number as f64) => {
                     self.show(frame)
                 }
                 Some(Upcoming::Round(after)) if self.loops && self.is_due(after) => {
@@ -165,10 +165,10 @@ impl Video {
         Ok(match self.decoder.next(!self.is_live)? {
             Decoded::NotYet => None,
             // Every round takes the same time, or the sound would drift.
-            Decoded::Frame(frame) if is_measured && frame.number as f64 >= frames => {
+            Decoded::VideoFrame(frame) if is_measured && frame.number as f64 >= frames => {
                 Some(Upcoming::Round(frames))
             }
-            Decoded::Frame(frame) => Some(Upcoming::Frame(frame)),
+            Decoded::VideoFrame(frame) => Some(Upcoming::VideoFrame(frame)),
             Decoded::End => {
                 let log = self.decoder.finish()?;
                 // A complaint alone is no failure: captures start with some.
@@ -179,7 +179,7 @@ impl Video {
         })
     }
 
-    fn show(&mut self, frame: Frame) {
+    fn show(&mut self, frame: VideoFrame) {
         let is_new = !Arc::ptr_eq(&frame.pixels, &self.shown.pixels);
         if let Some(kept) = self.kept.as_mut().filter(|_| self.rounds == 0 && is_new) {
             kept.push(frame.clone());

@@ -8,7 +8,7 @@ use image::RgbaImage;
 
 use super::filters::Track;
 use crate::app::ffmpeg;
-use crate::app::scene::kind::first_bytes;
+use crate::app::scene::file_type::first_bytes;
 use crate::app::scene::picture;
 
 pub fn decode(path: &Path, track: &Track) -> Result<RgbaImage> {

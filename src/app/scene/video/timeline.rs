@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::probe::{Report, Stream};
+use super::ffprobe::{Report, Stream};
 use crate::app::ffmpeg;
-use crate::app::scene::kind::first_bytes;
+use crate::app::scene::file_type::first_bytes;
 
 /// Rates to try for a video whose pictures come unevenly.
 const COMMON_RATES: [f64; 5] = [30.0, 50.0, 60.0, 100.0, 120.0];

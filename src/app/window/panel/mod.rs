@@ -1,7 +1,7 @@
 //! What is drawn over the water. It reads a view, and answers with actions.
 
 mod controls;
+mod gui;
 mod notices;
-mod overlay;
 
-pub use overlay::Overlay;
+pub use gui::Gui;

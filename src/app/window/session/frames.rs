@@ -9,14 +9,14 @@ use crate::app::scene::Stream;
 use crate::app::window::problems::Origin;
 
 impl Session {
-    pub fn wants_frame(&self) -> bool {
-        let water = &self.water;
-        self.is_stale
-            || if self.toggles.is_paused {
-                water.backdrop.is_fading() || water.backdrop.is_unfinished()
-            } else {
-                !water.is_still()
-            }
+    /// Whether a frame would show anything new.
+    pub fn must_draw(&self) -> bool {
+        let backdrop = &self.water.backdrop;
+        let is_moving = match self.toggles.is_paused {
+            true => backdrop.is_fading() || backdrop.is_unfinished(),
+            false => self.water.is_moving(),
+        };
+        self.is_dirty || is_moving
     }
 
     /// While no frames are drawn, touches must not pile up.
@@ -41,7 +41,7 @@ impl Session {
     /// Lets time pass with no frame.
     pub fn tick(&mut self, size: Size, elapsed: f64) {
         let advanced = self.advance(size, elapsed);
-        self.is_stale |=
+        self.is_dirty |=
             advanced.is_err() || (self.toggles.shows_touches && self.water.motion().is_some());
     }
 
@@ -62,7 +62,7 @@ impl Session {
             self.note_touch(true);
         }
         let fault = self.water.streams().find_map(Stream::fault);
-        self.is_stale |= fault.is_some() != self.problems.has(Origin::Camera);
+        self.is_dirty |= fault.is_some() != self.problems.has(Origin::Camera);
         self.problems.set(Origin::Camera, fault.map(Error::msg));
         self.water.advance(size, elapsed)
     }
@@ -70,7 +70,7 @@ impl Session {
     /// Fails only if the context is lost.
     pub fn frame(&mut self, target: Target, elapsed: f64) -> Result<()> {
         let advanced = self.advance(target.size, elapsed);
-        self.is_stale = false;
+        self.is_dirty = false;
         let drawn = advanced.and(self.water.draw(target));
         let error = drawn.and_then(|()| Ok(self.water.effect.check_stability(false)?)).err();
         if let Some(motion) = self.water.motion().filter(|_| self.toggles.shows_touches) {

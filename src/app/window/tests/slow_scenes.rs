@@ -47,8 +47,8 @@ impl Slow {
     /// Draws frames for as long as they are asked for, and gives what they showed.
     fn frames_until_still(&mut self) -> Vec<(u8, bool)> {
         let shown: Vec<_> =
-            (0..400).map_while(|_| self.session.wants_frame().then(|| self.frame(0.01))).collect();
-        assert!(!self.session.wants_frame());
+            (0..400).map_while(|_| self.session.must_draw().then(|| self.frame(0.01))).collect();
+        assert!(!self.session.must_draw());
         shown
     }
 
@@ -76,7 +76,7 @@ fn a_slow_scene_is_finished_while_paused() {
 fn a_slow_scene_without_a_clock_is_sliced_and_sees_a_short_click() {
     let mut slow = Slow::new("iMouse.x / 640.0");
     let sliced = slow.is_software();
-    assert!(slow.frame(0.01).0 == 0 && slow.session.wants_frame() == sliced);
+    assert!(slow.frame(0.01).0 == 0 && slow.session.must_draw() == sliced);
     for phase in [TouchPhase::Started, TouchPhase::Ended] {
         let location = (512.0, 100.0).into();
         let touch = Touch { device_id: DeviceId::dummy(), phase, location, force: None, id: 1 };

@@ -17,7 +17,7 @@ use crate::app::window::view::{Notice, Toggles, View};
 const NOTICE_FADE: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
-pub struct Overlay {
+pub struct Gui {
     /// Made when it is first needed. While nothing shows, it is neither fed nor run.
     egui: Option<EguiGlow>,
     /// When the notice that is showing starts to fade.
@@ -35,7 +35,7 @@ pub struct Overlay {
     frame_ms: f32,
 }
 
-impl Overlay {
+impl Gui {
     /// Takes any event, and says whether it calls for a frame.
     pub fn handle(&mut self, window: &Window, event: &WindowEvent, shows_panel: bool) -> bool {
         match (&mut self.egui, event) {
@@ -157,7 +157,7 @@ fn press(event: &WindowEvent) -> Option<bool> {
     }
 }
 
-impl Drop for Overlay {
+impl Drop for Gui {
     fn drop(&mut self) {
         if let Some(egui) = &mut self.egui {
             egui.destroy();

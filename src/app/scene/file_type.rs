@@ -14,14 +14,14 @@ pub const VIDEO_EXTENSIONS: &str = "mp4 m4v mov webm mkv avi mpg mpeg ts mts m2t
 pub const RARE_PICTURE_EXTENSIONS: &str = "avif heic heif jxl jp2 tga exr psd dpx qoi ppm pgm";
 
 #[derive(PartialEq)]
-pub enum Kind {
+pub enum FileType {
     Picture(ImageFormat),
     Glsl,
     /// Anything else is left to ffmpeg.
     Other,
 }
 
-impl Kind {
+impl FileType {
     /// By what the file holds, whatever it is called.
     pub fn of(path: &Path) -> Result<Self> {
         let metadata = std::fs::metadata(path)?;
