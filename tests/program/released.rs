@@ -2,7 +2,8 @@
 //!
 //! `format-1.tar.gz` holds the `config/` and `glsl/` that release 0.1.0's `init` wrote, its manual's
 //! algorithm and show shader, and what that release rendered with them. `format-2.tar.gz` holds the
-//! same of 0.2.0, with the shaders that its `init` left out under `passes/`.
+//! same of 0.2.0, with the shaders that its `init` left out under `passes/`. Its pictures are of the
+//! looks in their full form.
 
 use crate::common::*;
 use crate::mean_difference;
