@@ -185,7 +185,7 @@ impl EffectInput {
 
     /// Whether the next step would push nothing.
     pub fn is_idle(&self) -> bool {
-        let rests = |pointer: &Pointer| !pointer.is_down && pointer.path.len() == 1;
+        let rests = |it: &Pointer| (!it.is_down || it.weight == 0.0) && it.path.len() == 1;
         self.held.values().all(rests)
             && self.lifted.is_empty()
             && self.later.is_empty()
@@ -221,7 +221,7 @@ impl EffectInput {
                     size,
                 }));
             }
-            if path.len() == 1 && (splashes || !pointer.is_down) {
+            if path.len() == 1 && (splashes || !pointer.is_down || weight == 0.0) {
                 continue;
             }
             let end = match steps_left {

@@ -82,6 +82,19 @@ impl From<ShaderError> for Error {
     }
 }
 
+/// The one among `known` that `name` is most like, if it could be a slip for that.
+pub(crate) fn nearest_name<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let likeness = |other: &str| strsim::jaro_winkler(&name, &other.to_lowercase());
+    let is_near = |other: &&str| {
+        likeness(other) > 0.84 || strsim::osa_distance(&name, other) <= name.len() / 3
+    };
+    known.filter(is_near).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
 /// Says that `name` is not `what`, and offers the nearest of the `known` names.
 pub fn unknown_name<'a>(
     name: &str,
@@ -89,13 +102,10 @@ pub fn unknown_name<'a>(
     known: impl IntoIterator<Item = &'a str>,
 ) -> String {
     let known: Vec<_> = known.into_iter().collect();
-    let lower = name.to_lowercase();
-    let likeness = |other: &str| strsim::jaro_winkler(&lower, other);
-    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let advice = match nearest {
-        Some(near) if likeness(near) > 0.75 => format!("did you mean `{near}`?"),
-        Some(_) => format!("choose from {}", known.join(", ")),
-        None => "there are none".to_owned(),
+    let advice = match nearest_name(name, known.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if known.is_empty() => "there are none".to_owned(),
+        None => format!("choose from {}", known.join(", ")),
     };
     format!("`{name}` is not {what}; {advice}")
 }

@@ -5,10 +5,14 @@
 
 uniform float time;   // seconds at the end of this step; starts again every hour
 uniform float margin; // the cells by which absorbing edges reach beyond the surface
+// 0, but for the step after the algorithm, its values or the grid have changed. At 0.5 the waves set
+// off again from rest. Momentum from other water could feed them, as a swing is fed.
+uniform float oilwave_braking;
 
 out vec2 oilwave_state;
 
 void oilwave_write(float next, vec2 here) {
+    next += oilwave_braking * (here.y - next);
 #ifdef EDGES_ABSORB
     // Open water: the margin drags on the waves, gently at first so that they enter it.
     vec2 depth = max(1.0 - min(gl_FragCoord.xy, cells - gl_FragCoord.xy) / margin, 0.0);

@@ -10,8 +10,8 @@ use crate::gl::{Program, ProgramCache, RenderTexture, Scope, Uniforms};
 use crate::rect::Rect;
 use crate::settings::{Edges, LookValues, Settings, Value};
 use crate::shader::{
-    Catalog, Defines, Entry, Group, IS_ZERO, Macros, Need, PASSES, PassName, SWITCHES, Truth,
-    is_fed,
+    Catalog, Defines, Entry, Group, IS_ZERO, Macros, Need, PASSES, Parameter, PassName, SWITCHES,
+    Truth, is_fed,
 };
 
 /// The macros with which a look says how it wants the water's shape.
@@ -33,6 +33,7 @@ pub struct Passes {
     programs: BTreeMap<PassName, Rc<Program>>,
     /// At the end of the pass that includes the chosen file.
     macros: Macros,
+    parameters: Vec<Parameter>,
     /// A file of the effect's own that the user has replaced.
     pub edited: Option<PathBuf>,
     pub warnings: Vec<ShaderError>,
@@ -82,7 +83,13 @@ impl Passes {
                 texts[&name].edited_files().filter(move |file| !is_helper(name, file))
             });
         let edited = edited.next().map(PathBuf::from);
-        Ok(Self { programs, macros, edited, warnings })
+        Ok(Self {
+            programs,
+            macros,
+            parameters: entry.parameters.numbers.clone(),
+            edited,
+            warnings,
+        })
     }
 }
 
@@ -115,6 +122,21 @@ impl Material {
 
     pub fn number(&self, name: &str) -> Option<f32> {
         if let Some(Value::Number(number)) = self.values.get(name) { Some(*number) } else { None }
+    }
+
+    /// 1 if `pass` does the same in `other`, falling as its values differ, and 0 for other code.
+    pub fn likeness(&self, other: &Self, pass: PassName) -> f32 {
+        let program = &self.passes.programs[&pass];
+        // A move counts for most near the ends of a range, where waves stand still or turn unstable.
+        let odds = |material: &Self, Parameter { name, range, .. }: &Parameter| {
+            let (value, slack) =
+                (material.number(name).unwrap_or(0.0), 0.01 * (range.end() - range.start()));
+            (value - range.start() + slack) / (range.end() - value + slack)
+        };
+        let read = self.passes.parameters.iter().filter(|it| program.has_uniform(&it.name));
+        let ratios = read.map(|it| odds(self, it) / odds(other, it)).filter(|ratio| *ratio > 0.0);
+        let is_same_code = Rc::ptr_eq(program, &other.passes.programs[&pass]);
+        f32::from(is_same_code) * ratios.map(|ratio| ratio.min(ratio.recip())).product::<f32>()
     }
 
     /// The look's `FAINT_SLOPE`, or 0.

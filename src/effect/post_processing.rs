@@ -258,7 +258,9 @@ impl OilWavePostProcessing {
 
     fn use_materials(&mut self, materials: Materials) {
         if materials.algorithm != self.materials.algorithm {
-            self.water.iter_mut().for_each(|water| water.rest.note_new_algorithm());
+            let likeness =
+                materials.algorithm.likeness(&self.materials.algorithm, PassName::Spread);
+            self.water.iter_mut().for_each(|water| water.note_change(likeness));
         }
         (self.materials, self.is_dirty) = (materials, true);
     }

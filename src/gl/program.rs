@@ -134,6 +134,11 @@ impl Program {
         inputs.map(|uniform| (uniform.name.as_str(), uniform.glsl_type))
     }
 
+    /// Whether the compiled code reads `name`, be that a parameter or our input.
+    pub fn has_uniform(&self, name: &str) -> bool {
+        self.uniforms.iter().any(|uniform| uniform.name == name)
+    }
+
     /// Whether the compiled code reads our input `name`.
     pub fn uses(&self, name: &str) -> bool {
         self.inputs().any(|(own, _)| own == name)
@@ -254,5 +259,6 @@ fn compile(
             return Err(source.explain(defines, &api.get_shader_info_log(shader.id)).into());
         }
     }
+    source.check_has_main(defines)?;
     Ok(shader)
 }

@@ -26,7 +26,8 @@ pub struct Entry {
 
 impl Entry {
     fn new(shaders: &Shaders, group: Group, name: String, file: &str) -> Self {
-        let (slot, (main, signature)) = (Slot { name: group.name(), shaders, file }, group.main());
+        let (main, signature) = group.main();
+        let slot = Slot { name: group.name(), shaders, file, signature };
         let expand = |&PassEntry { name, vertex, fragment, .. }: &PassEntry| {
             let pass = Pass::new(shaders, vertex, fragment, Some(slot))?;
             // The pass itself calls the function once.
@@ -35,11 +36,8 @@ impl Entry {
                 pass.fragment.code().lines().filter(|line| has_word(line, function)).count();
             if name == main && pass.fragment.includes_slot() && mentions < 2 {
                 let message = format!("it must define `{signature}`");
-                return Err(ShaderError {
-                    file: shaders.path(file),
-                    message,
-                    ..ShaderError::default()
-                });
+                let (file, line) = (shaders.path(file), Some(1));
+                return Err(ShaderError { file, line, message, ..ShaderError::default() });
             }
             Ok((name, pass))
         };
@@ -57,6 +55,12 @@ impl Entry {
         }
     }
 
+    /// Its own lines and those of its own includes, as written. `None` if it is broken.
+    fn written(&self) -> Option<Vec<&str>> {
+        let lines = self.passes.as_ref().ok()?[&self.group.main().0].fragment.lines.iter();
+        Some(lines.filter(|line| !line.is_effects).map(|line| line.written.as_str()).collect())
+    }
+
     /// The value of each of its parameters.
     pub fn values(&self, settings: &Settings) -> LookValues {
         self.parameters.values(&match self.group {
@@ -72,7 +76,7 @@ pub fn is_fed(group: Group, glsl_type: &str, name: &str) -> bool {
     static CODE: LazyLock<[String; 2]> = LazyLock::new(|| {
         let shaders = &Shaders::built_in();
         Group::ALL.map(|group| {
-            let slot = Slot { name: group.name(), shaders, file: "" };
+            let slot = Slot { name: group.name(), shaders, file: "", signature: "" };
             let entries = PASSES.iter().filter(|it| it.group == group);
             let passes =
                 entries.flat_map(|it| Pass::new(shaders, it.vertex, it.fragment, Some(slot)));
@@ -112,6 +116,18 @@ impl Catalog {
     /// The names of the looks, in the same order.
     pub fn looks(&self) -> impl Iterator<Item = &str> {
         self.of(Group::Look).map(|entry| entry.name.as_str())
+    }
+
+    /// The names of the algorithms, and of the looks, that are new or edited since `earlier`.
+    pub fn edited_since(&self, earlier: &Self) -> [Vec<&str>; 2] {
+        let is_edited = |entry: &&Entry| {
+            earlier
+                .find(entry.group, &entry.name)
+                .ok()
+                .is_none_or(|it| it.written() != entry.written())
+        };
+        Group::ALL
+            .map(|group| self.of(group).filter(is_edited).map(|it| it.name.as_str()).collect())
     }
 
     /// The parameters of the algorithm `name`.

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::files::{Shaders, is_effect_file};
-use super::log;
 use super::macros::{Defines, IS_ZERO, Macros, Truth};
 use super::parameter::Parameters;
 use super::syntax::{self, directive, has_word, include_candidates, included_name, strip_comments};
+use super::{advice, log};
 use crate::error::ShaderError;
 
 pub const MAX_INCLUDE_DEPTH: usize = 32;
@@ -20,8 +20,8 @@ pub(super) struct Line {
     /// Without comments, since strict drivers refuse non-ASCII text even there.
     pub code: String,
     pub file: Rc<Path>,
-    number: usize,
-    written: String,
+    pub number: usize,
+    pub written: String,
     pub is_users: bool,
     /// It is in a pass or in one of the effect's includes, edited or not.
     pub is_effects: bool,
@@ -58,6 +58,8 @@ pub struct Expanded {
     main_file: PathBuf,
     /// The file that the slot stood for, if it was included.
     slotted: Option<PathBuf>,
+    /// What that file must define.
+    signature: &'static str,
     pub(super) lines: Vec<Line>,
     pub parameters: Parameters,
     pub(super) pragmas: BTreeMap<String, Pragma>,
@@ -69,6 +71,8 @@ pub struct Slot<'a> {
     pub name: &'a str,
     pub shaders: &'a Shaders,
     pub file: &'a str,
+    /// The function that the file must define.
+    pub signature: &'static str,
 }
 
 impl Expanded {
@@ -83,19 +87,20 @@ impl Expanded {
         shader.slotted =
             slot.map(|slot| slot.shaders.path(slot.file)).filter(|path| done.contains(path));
         shader.main_file = shader.slotted.clone().unwrap_or_else(|| shaders.path(file));
-        shader.make_way_for(&shader.pragmas.clone());
+        shader.signature = slot.map_or("", |slot| slot.signature);
+        for (name, pragma) in shader.pragmas.clone() {
+            shader.make_way_for(&name, &pragma.line.file);
+        }
         shader.declare_parameters();
         Ok(shader)
     }
 
-    /// Renames each uniform of the effect's that has the name of one of `pragmas` in another file.
-    pub(super) fn make_way_for(&mut self, pragmas: &BTreeMap<String, Pragma>) {
-        for (name, Pragma { line: pragma, .. }) in pragmas {
-            let is_ours = |line: &Line| line.is_effects && line.file != pragma.file;
-            if self.lines.iter().any(|it| is_ours(it) && syntax::declares(&it.code, "", name)) {
-                for line in self.lines.iter_mut().filter(|line| is_ours(line)) {
-                    line.code = syntax::replace_word(&line.code, name, &format!("{HIDDEN}{name}"));
-                }
+    /// Renames the effect's uniform `name`, if it has one, since `file` means something else by that.
+    pub(super) fn make_way_for(&mut self, name: &str, file: &Path) {
+        let is_ours = |line: &Line| line.is_effects && *line.file != *file;
+        if self.lines.iter().any(|it| is_ours(it) && syntax::declares(&it.code, "", name)) {
+            for line in self.lines.iter_mut().filter(|line| is_ours(line)) {
+                line.code = syntax::replace_word(&line.code, name, &format!("{HIDDEN}{name}"));
             }
         }
     }
@@ -143,23 +148,34 @@ impl Expanded {
         self.lines_with(defines).map(|(_, code)| code + "\n").collect()
     }
 
+    /// Its lines as the driver numbers them, each with whether it is compiled.
+    fn numbered_lines(&self, defines: &Defines) -> impl Iterator<Item = (&Line, bool)> {
+        let mut macros = Macros::with(defines);
+        self.lines_with(defines).map(move |(line, _)| {
+            macros.read(&line.code);
+            (line, macros.is_live() != Truth::No)
+        })
+    }
+
+    /// Some drivers link a shader that has no `main`, and then draw anything.
+    pub(crate) fn check_has_main(&self, defines: &Defines) -> Result<(), ShaderError> {
+        let mut lines = self.numbered_lines(defines);
+        let has_main = lines.any(|(line, is_compiled)| is_compiled && has_word(&line.code, "main"));
+        if has_main { Ok(()) } else { Err(self.explain(defines, "it must define `void main()`")) }
+    }
+
     /// Traces the first error in the driver's `log` of [`Self::text`] to its file and line.
     pub fn explain(&self, defines: &Defines, log: &str) -> ShaderError {
         let (number, message) = log::first_error(log);
-        let line = number.and_then(|number| {
-            // An unclosed brace is reported one line past the end.
-            self.lines_with(defines).take(number.max(1)).last()
-        });
-        let error = match line {
-            // An unclosed brace or a wrong signature shows only in the code around the user's file.
-            Some((line, _)) if line.is_users || !self.is_slot_users() => line.error(message),
-            _ => ShaderError { file: self.main_file.clone(), message, ..ShaderError::default() },
-        };
+        let (mut lines, mut index) = (Vec::new(), None);
+        for (at, (line, _)) in (1..).zip(self.numbered_lines(defines)).filter(|it| it.1.1) {
+            index = number.filter(|&number| at <= number).map(|_| lines.len()).or(index);
+            lines.push(line);
+        }
+        let error = advice::explain(&lines, index, &message, self.signature)
+            .or_else(|| Some(lines[index?].error(message.clone())))
+            .unwrap_or(ShaderError { file: self.main_file.clone(), message, ..Default::default() });
         ShaderError { log: log.to_owned(), ..error }
-    }
-
-    fn is_slot_users(&self) -> bool {
-        self.lines.iter().any(|line| line.is_users && Some(&*line.file) == self.slotted.as_deref())
     }
 
     fn lines_with(&self, defines: &Defines) -> impl Iterator<Item = (&Line, String)> {

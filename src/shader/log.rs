@@ -5,11 +5,19 @@ pub fn first_error(log: &str) -> (Option<usize>, String) {
     let lines = || log.lines().map(str::trim).filter(|line| !line.is_empty());
     let mut located = lines().filter(|line| !line.starts_with("WARNING")).filter_map(split_place);
     if let Some((number, message)) = located.find(|(_, message)| !is_warning(message)) {
-        return (Some(number), message.to_owned());
+        return (Some(number).filter(|&it| it > 0), tidy(message));
     }
     let message = lines().find(|line| line.to_lowercase().contains("error"));
     let message = message.or_else(|| lines().next()).unwrap_or("the driver gave no reason");
-    (None, message.to_owned())
+    (None, tidy(message))
+}
+
+/// Without NVIDIA's number for the error, and its name for the end of the file.
+fn tidy(message: &str) -> String {
+    let numbered = message.strip_prefix("error C").and_then(split_number);
+    numbered
+        .map_or(message.to_owned(), |(_, rest)| format!("error{rest}"))
+        .replace("$end", "end of file")
 }
 
 fn is_warning(message: &str) -> bool {
@@ -18,7 +26,11 @@ fn is_warning(message: &str) -> bool {
 
 /// Splits `0:10(15): …` (Mesa), `0(10) : …` (NVIDIA) and `ERROR: 0:10: …` (glslang, AMD, Apple).
 fn split_place(line: &str) -> Option<(usize, &str)> {
-    let (_file, rest) = split_number(line.trim_start_matches("ERROR:").trim_start())?;
+    // NVIDIA leaves out the file's number at the end of the file.
+    let rest = line
+        .trim_start_matches("ERROR:")
+        .trim_start()
+        .trim_start_matches(|c: char| c.is_ascii_digit());
     let (number, rest) = split_number(rest.strip_prefix([':', '('])?)?;
     Some((number, rest.split_once(':')?.1.trim()))
 }

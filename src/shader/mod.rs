@@ -1,5 +1,6 @@
 //! Shader text: files, `#include`, `#pragma` lines and driver logs. No GL here.
 
+mod advice;
 mod catalog;
 mod expand;
 mod expression;

@@ -100,7 +100,12 @@ impl Parameters {
             }
             "color" | "colour" => {
                 let form = "write #pragma color NAME \"Label\" #rrggbb";
-                let [name, label, hex] = split(text, form)?;
+                // The config has its colours in quotes.
+                let unquoted =
+                    text.trim_end().strip_suffix('"').and_then(|it| it.rsplit_once("\"#"));
+                let (head, quoted) = unquoted.filter(|it| it.0.contains('"')).unwrap_or((text, ""));
+                let [name, label, rest] = split(head, form)?;
+                let hex = if quoted.is_empty() { rest.to_owned() } else { format!("#{quoted}") };
                 let digits = hex.strip_prefix('#').filter(|digits| digits.len() == 6);
                 let color = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
                 let [_, rgb @ ..] =

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::expand::{Expanded, Line, Slot};
 use super::files::Shaders;
 use super::parameter::Parameters;
-use super::syntax::{declares, directive, has_word};
+use super::syntax::{declares, directive, has_word, uniform_names};
 use crate::error::ShaderError;
 
 /// The two shaders of a pass.
@@ -23,14 +23,15 @@ impl Pass {
         Self::new(shaders, "fill.vert", fragment, None)
     }
 
-    /// Like [`Self::filling`], with `#include "slot"` standing for `file` among `others`.
-    pub fn around(
+    /// Like [`Self::filling`], with `#include "scene"` standing for `file` among `others`.
+    pub fn around_scene(
         shaders: &Shaders,
         fragment: &str,
-        slot: &str,
         (others, file): (&Shaders, &str),
     ) -> Result<Self, ShaderError> {
-        Self::new(shaders, "fill.vert", fragment, Some(Slot { name: slot, shaders: others, file }))
+        let signature = "void mainImage(out vec4 color, in vec2 pixel)";
+        let slot = Slot { name: "scene", shaders: others, file, signature };
+        Self::new(shaders, "fill.vert", fragment, Some(slot))
     }
 
     pub(super) fn new(
@@ -41,7 +42,14 @@ impl Pass {
     ) -> Result<Self, ShaderError> {
         let mut vertex = Expanded::new(shaders, vertex, None)?;
         let fragment = Expanded::new(shaders, fragment, slot)?;
-        vertex.make_way_for(&fragment.pragmas);
+        // Strict linkers refuse a name that means one thing in each stage.
+        for name in uniform_names(&vertex.code()) {
+            let mut theirs = fragment.lines.iter().filter(|line| !line.is_effects);
+            let pragma = fragment.pragmas.get(name).map(|pragma| &pragma.line);
+            if let Some(line) = pragma.or_else(|| theirs.find(|line| has_word(&line.code, name))) {
+                vertex.make_way_for(name, &line.file);
+            }
+        }
         Ok(Self { vertex, fragment })
     }
 

@@ -91,6 +91,12 @@ pub fn uniform_words(code: &str) -> BTreeSet<&str> {
     declared.collect()
 }
 
+/// The names that its plain `uniform` lines declare.
+pub fn uniform_names(code: &str) -> impl Iterator<Item = &str> {
+    let declarations = code.lines().filter_map(|line| after_word(line, "uniform"));
+    declarations.flat_map(|rest| rest.split(|c| !is_in_name(c)).filter(|it| !it.is_empty()).skip(1))
+}
+
 /// Blanks out comments and keeps every line in its place.
 pub fn strip_comments(text: &str) -> String {
     let mut code = String::with_capacity(text.len());

@@ -71,7 +71,7 @@ fn every_shipped_shader_passes_glslang_in_every_variant() {
             vec![scene.to_owned()],
         )
         .unwrap();
-        passes.push(Pass::around(&shaders, "scene/live.frag", "scene", (&files, scene)).unwrap());
+        passes.push(Pass::around_scene(&shaders, "scene/live.frag", (&files, scene)).unwrap());
     }
     let with = |names: &[&str], text: &str| {
         let constants = ["OILWAVE_TILE", "OILWAVE_WIND_WAVES", "OILWAVE_LEE"].map(|it| (it, "8"));
@@ -125,7 +125,7 @@ fn each_drivers_log_leads_to_the_line_inside_an_include() {
         ),
         (
             "0(1) : warning C7022: profile\n0(5) : error C1008: undefined variable \"y\"",
-            "error C1008: undefined variable \"y\"",
+            "error: undefined variable \"y\"",
         ),
         (
             "a.frag\nWARNING: 0:1: old\nERROR: 0:5: 'y' : undeclared identifier\nERROR: 1 compilation errors.",
@@ -134,10 +134,53 @@ fn each_drivers_log_leads_to_the_line_inside_an_include() {
     ];
     for (log, message) in logs {
         let error = shader.explain(&defines, log);
-        assert_eq!(error.to_string(), format!("b.glsl:3: {message}"));
+        assert_eq!(error.to_string(), format!("b.glsl:3: {message}; declare it above this line"));
         assert_eq!((error.source_line.as_str(), error.log.as_str()), ("float x = y; // here", log));
     }
-    assert_eq!(shader.explain(&[], "error: no main").to_string(), "a.frag: error: no main");
+    assert_eq!(shader.explain(&[], "error: no main").to_string(), "a.frag:5: error: no main");
+}
+
+#[test]
+fn nvidias_logs_lead_to_the_users_line() {
+    let explain = |text: &str, log: &str| {
+        let shaders = Shaders::built_in().with_file("algorithms/classic.glsl", text);
+        let spread = Catalog::new(&shaders).entries.swap_remove(0).passes.unwrap()
+            [&PassName::Spread]
+            .clone();
+        let call =
+            spread.fragment.text(&[]).lines().position(|it| it.contains("(spread(")).unwrap() + 1;
+        let error = spread.fragment.explain(&[], &log.replace("CALL", &call.to_string()));
+        format!("{}: {}", error.line.unwrap(), error.message)
+    };
+    assert_eq!(
+        explain(
+            "\nfloat spread(float h) { return h; }",
+            "0(CALL) : error C1104: too many parameters in function call"
+        ),
+        "2: this must be `float spread(float h, float p)`"
+    );
+    let at_end = "(0) : error C0000: syntax error, unexpected $end at token \"<EOF>\"";
+    assert!(
+        explain("\nfloat spread(float h, float p) { return h;", at_end).starts_with("2: this `{`")
+    );
+    let whole = expand(&[("a.frag", "#version 330 core\nbroken")]).unwrap();
+    assert!(
+        whole
+            .explain(&[], at_end)
+            .to_string()
+            .starts_with("a.frag:2: error: syntax error, unexpected end of file")
+    );
+    assert!(whole.check_has_main(&[]).is_err());
+}
+
+#[test]
+fn a_shaders_own_name_is_no_uniform_of_the_other_stage() {
+    let shaders =
+        Shaders::built_in().with_file("looks/clear.glsl", "float sun = 1.0; vec4 look(vec2 p) {}");
+    let catalog = Catalog::new(&shaders);
+    let show =
+        &catalog.find(Group::Look, "clear").unwrap().passes.as_ref().unwrap()[&PassName::Show];
+    assert!(!syntax::has_word(&show.vertex.code(), "sun"));
 }
 
 #[test]

@@ -180,7 +180,7 @@ fn a_broken_or_empty_file_is_named_and_disables_only_itself() {
     let cases = [
         ("algorithms/odd.glsl", "", "it must define `float spread(float h, float p)`"),
         ("algorithms/odd.glsl", "float spread(float h) { return h; }", "spread"),
-        ("algorithms/odd.glsl", "float spread(float h, float p) { return h;", "error"),
+        ("algorithms/odd.glsl", "float spread(float h, float p) { return h;", "never closed"),
         ("algorithms/odd.glsl", "#include \"gone\"", "no file `gone`"),
         ("looks/odd.glsl", "// soon", "it must define `vec4 look(vec2 position)`"),
         ("looks/odd.glsl", "vec4 look(vec2 p) { return nothing; }", "nothing"),

@@ -6,6 +6,7 @@ mod gpu;
 mod guest;
 mod hosts;
 mod light;
+mod messages;
 mod model;
 mod names;
 mod physics;

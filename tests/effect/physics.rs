@@ -298,3 +298,96 @@ fn long_settling_brings_a_tap_to_rest_in_eight_seconds_and_spares_lively_water()
         assert_eq!(settling.heights() == free.heights(), !rests, "{algorithm}");
     }
 }
+
+#[test]
+fn no_sequence_of_algorithms_values_sizes_or_masks_makes_the_water_grow() {
+    let gpu = Gpu::new();
+    let algorithms = ["classic", "toy", "water"];
+    let mut effect = gpu.effect(Settings::default());
+    let parameters = algorithms.map(|name| {
+        effect.set_settings(settings(name, 24, &[])).unwrap();
+        effect.algorithm_parameters().to_vec()
+    });
+    let mean_square = |effect: &Effect| {
+        let heights = effect.heights().values;
+        heights.iter().map(|height| height * height).sum::<f32>() / heights.len() as f32
+    };
+    let mut worst = 0.0_f32;
+    for seed in 0..if std::env::var_os("OILWAVE_FUZZ").is_some() { 1500 } else { 60 } {
+        let mut random = fastrand::Rng::with_seed(seed);
+        // A few states that take turns, each for its own number of steps. One thing differs among them.
+        let (differs, first, spread) = (seed % 6, random.usize(..3), random.f32().powi(3));
+        let middle = [(); 8].map(|()| [0.0, 1.0, random.f32()][random.usize(..3)]);
+        let states = Vec::from_iter((0..random.usize(2..4)).map(|_| {
+            let index = if differs == 0 || differs == 5 { random.usize(..3) } else { first };
+            let material =
+                Vec::from_iter(parameters[index].iter().zip(middle).map(|(it, middle)| {
+                    let moved = if differs < 3 { spread * (2.0 * random.f32() - 1.0) } else { 0.0 };
+                    let share = if it.name == "atten" {
+                        1.0 - 0.2 * moved.abs() * (seed % 5 / 4) as f32
+                    } else {
+                        middle + moved
+                    };
+                    let value = it.range.start() + share * (it.range.end() - it.range.start());
+                    (it.name.as_str(), value.clamp(*it.range.start(), *it.range.end()))
+                }));
+            let size = [if differs == 3 || differs == 5 { random.u32(24..60) } else { 40 }, 24];
+            let land = [(); 20].map(|()| if random.u8(..9) == 0 { 0 } else { 255 });
+            let mask = Mask::new([5, 4], land).ok().filter(|_| differs >= 4);
+            let longest = [2, 4, 40][random.usize(..3)];
+            (settings(algorithms[index], 24, &material), size, mask, random.u32(1..longest))
+        }));
+
+        // Waves of every length, in the first state.
+        effect.calm();
+        effect.set_settings(settings(algorithms[first], 24, &[("radius", 0.002)])).unwrap();
+        for _ in 0..30 {
+            let (position, weight) = ([random.f32(), random.f32()], random.f32() - 0.5);
+            effect.input().push_drop(Splash {
+                position,
+                weight,
+                size: 1.0 + 4.0 * random.f32().powi(2),
+            });
+            run(&mut effect, states[0].1, 1);
+        }
+        let mut turns = states.iter().cycle();
+        let mut greatest_in = |turn_count: usize| {
+            let take = |(wanted, size, mask, steps): &(Settings, _, Option<Mask>, _)| {
+                effect.set_settings(wanted.clone()).unwrap();
+                effect.set_mask(mask.clone()).unwrap();
+                run(&mut effect, *size, *steps);
+                mean_square(&effect)
+            };
+            peak(turns.by_ref().take(turn_count).map(take))
+        };
+        let (early, late) = (greatest_in(30), greatest_in(120));
+        assert!(
+            late <= 1.5 * early && effect.check_stability(true).is_ok(),
+            "seed {seed}: {early} to {late} in {states:?}"
+        );
+        worst = worst.max(late / early);
+    }
+    println!("at worst {worst:.2} times the mean square");
+}
+
+#[test]
+fn a_change_that_the_waves_do_not_feel_leaves_them_alone() {
+    let gpu = Gpu::new();
+    let [plain, changed] = [false, true].map(|is_changed| {
+        let mut effect = gpu.effect(settings("toy", 40, &[]));
+        after_drop(&mut effect, WIDE, [0.4; 2], 9);
+        if is_changed {
+            let shaders = oilwave::Shaders::built_in()
+                .with_file("looks/a.glsl", "vec4 look(vec2 p) { return p.xyxy; }");
+            effect
+                .reload(
+                    &shaders,
+                    Settings { look: "a".to_owned(), ..settings("toy", 40, &[("radius", 0.1)]) },
+                )
+                .unwrap();
+        }
+        run(&mut effect, WIDE, 20);
+        effect.heights()
+    });
+    assert!(plain == changed);
+}

@@ -67,7 +67,7 @@ impl Live {
         inputs: LiveInputs,
     ) -> Result<Self> {
         let mut pass =
-            Pass::around(shaders, "scene/live.frag", "scene", (&source.files, &source.name))?;
+            Pass::around_scene(shaders, "scene/live.frag", (&source.files, &source.name))?;
         let code = translate_names(&pass.fragment.code());
         // Macros can hide from `zero_variables` what a declaration is.
         let mut compile = |code: &str| {

@@ -3,6 +3,8 @@
 //! Triangles cost more than pixels, so the mesh is fine only where there are ripples. The
 //! brightness is worked out for every cell, which is enough for faint ones.
 
+use std::ops::Range;
+
 use super::layout::Layout;
 use crate::effect::constants::TILE;
 use crate::effect::material::Material;
@@ -16,13 +18,16 @@ use crate::shader::PassName;
 const MESH_SLOPES: [f32; 2] = [0.055, 0.19];
 /// The cells along a tile's side at which each mesh has corners.
 const MESHES: [&[u32]; 3] = [&[0, 4, 8], &[0, 2, 4, 6, 8], &[0, 1, 2, 3, 4, 5, 6, 7, 8]];
+/// Some drivers take no index from this on, so a larger mesh is drawn in bands.
+const INDEX_LIMIT: u32 = 1 << 24;
 
 pub struct Caustics {
     rays: RenderTexture,
     focus: RenderTexture,
     gathered: RenderTexture,
     light: RenderTexture,
-    mesh: Mesh,
+    /// Each with its rows of tiles.
+    bands: Vec<(Range<u32>, Mesh)>,
     /// Which of the meshes each tile has.
     levels: Vec<usize>,
     /// How many tiles further out the light starts than the field.
@@ -37,7 +42,9 @@ impl Caustics {
             focus: RenderTexture::new(gl, layout.lit_cells(), Format::RGBA32F)?,
             gathered: RenderTexture::new(gl, pixels, Format::RGBA32F)?,
             light: RenderTexture::new(gl, pixels, Format::RGBA8)?,
-            mesh: Mesh::new(gl)?,
+            bands: bands(layout.lit_cells())
+                .map(|rows| Ok((rows, Mesh::new(gl)?)))
+                .collect::<Result<_, Error>>()?,
             levels: Vec::new(),
             offset: (layout.light_margin as i32 - layout.grid.margin as i32) / TILE as i32,
         })
@@ -60,8 +67,9 @@ impl Caustics {
         fill(PassName::Rays, &self.rays);
         fill(PassName::Focus, &self.focus);
         self.gathered.clear(gl);
-        if look.has(PassName::Mesh) {
-            self.mesh.add(gl, look.prepare(gl, PassName::Mesh, uniforms));
+        for (rows, mesh) in self.bands.iter().filter(|_| look.has(PassName::Mesh)) {
+            let uniforms = uniforms.clone().with("first_row", [(rows.start * TILE) as f32]);
+            mesh.add(gl, look.prepare(gl, PassName::Mesh, &uniforms));
         }
         fill(PassName::Blur, &self.light);
     }
@@ -75,17 +83,24 @@ impl Caustics {
         };
         let levels = Vec::from_iter((0..columns * rows).map(level));
         if levels != self.levels {
-            self.mesh.set_indices(gl, &triangles(&levels, self.rays.size()));
+            for (rows, mesh) in &mut self.bands {
+                mesh.set_indices(gl, &triangles(&levels, self.rays.size(), rows.clone()));
+            }
             self.levels = levels;
         }
     }
 }
 
-/// The corners of every triangle, each as the index of its cell.
-fn triangles(levels: &[usize], cells: Size) -> Vec<u32> {
+fn bands(cells: Size) -> impl Iterator<Item = Range<u32>> {
+    let (rows, most) = (tiles_of(cells)[1], INDEX_LIMIT / cells[0] / TILE - 1);
+    (0..rows).step_by(most as usize).map(move |first| first..rows.min(first + most))
+}
+
+/// The corners of the triangles in a `band` of tiles, each as the index of its cell in that.
+fn triangles(levels: &[usize], cells: Size, band: Range<u32>) -> Vec<u32> {
     let [columns, rows] = tiles_of(cells);
     let mut indices = Vec::new();
-    for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
+    for (x, y) in band.clone().flat_map(|y| (0..columns).map(move |x| (x, y))) {
         let level = levels[(y * columns + x) as usize];
         // Along a side that it shares with a coarser tile, it has that tile's corners, or light
         // would leak between them.
@@ -104,7 +119,8 @@ fn triangles(levels: &[usize], cells: Size) -> Vec<u32> {
             } else {
                 row
             };
-            (y * TILE + down).min(cells[1] - 1) * cells[0] + (x * TILE + across).min(cells[0] - 1)
+            ((y * TILE + down).min(cells[1] - 1) - band.start * TILE) * cells[0]
+                + (x * TILE + across).min(cells[0] - 1)
         };
         for (rows, columns) in MESHES[level]
             .windows(2)
@@ -125,13 +141,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_largest_mesh_has_indices_that_any_driver_takes() {
+        let cells = [6400, 3700];
+        let levels = vec![0; tiles_of(cells).iter().product::<u32>() as usize];
+        let bands = Vec::from_iter(bands(cells).map(|band| triangles(&levels, cells, band)));
+        assert!(bands.iter().flatten().all(|&index| index < INDEX_LIMIT));
+        assert_eq!(bands.concat().len(), levels.len() * 24);
+    }
+
+    #[test]
     fn tiles_of_any_mesh_meet_without_a_gap() {
         let mut random = fastrand::Rng::with_seed(1);
         let cells = [43, 38];
         let levels: Vec<_> = (0..6 * 5).map(|_| random.usize(..3)).collect();
         // Each inner edge is passed once in each direction.
         let mut edges = BTreeMap::new();
-        for triangle in triangles(&levels, cells).chunks(3) {
+        for triangle in triangles(&levels, cells, 0..5).chunks(3) {
             for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(i, j)| (triangle[i], triangle[j])) {
                 *edges.entry((from.min(to), from.max(to))).or_insert(0) += from.cmp(&to) as i32;
             }

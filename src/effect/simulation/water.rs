@@ -35,6 +35,8 @@ pub struct Water {
     steps_since_survey: u32,
     /// The share of the waves that this step keeps.
     kept_share: f32,
+    /// The share of their momentum that the next step keeps.
+    kept_momentum: f32,
 }
 
 impl Water {
@@ -56,8 +58,9 @@ impl Water {
             survey: Survey::new(gl, grid.field())?,
             steps_since_survey: 0,
             kept_share: 1.0,
+            kept_momentum: 1.0,
         };
-        water.rest.note_new_algorithm();
+        water.note_change(0.0);
         if let Some(old) = old.filter(|old| !old.activity.is_flat()) {
             // The surface lands on the surface, and the margin around it.
             let field = Rect::of(old.grid.cells).widened([old.grid.margin; 2]);
@@ -66,6 +69,12 @@ impl Water {
             water.activity.note_push(Rect::of(grid.field()));
         }
         Ok(water)
+    }
+
+    /// Notes that the waves now run in other water, with a `likeness` to the former from 0 to 1.
+    pub fn note_change(&mut self, likeness: f32) {
+        self.rest.note_new_algorithm();
+        self.kept_momentum *= likeness;
     }
 
     /// What it gives to any pass that is drawn on the field.
@@ -133,13 +142,18 @@ impl Water {
         time: f64,
         areas: &[Rect],
     ) {
+        let braking = 0.5 * (1.0 - std::mem::replace(&mut self.kept_momentum, 1.0));
         if areas.is_empty() {
             return;
         }
         let uniforms = |water: &Self| water.uniforms().with("time", [shader_time(time)]);
         spread(
             gl,
-            algorithm.prepare(gl, PassName::Spread, &uniforms(self)),
+            algorithm.prepare(
+                gl,
+                PassName::Spread,
+                &uniforms(self).with("oilwave_braking", [braking]),
+            ),
             &mut self.field,
             areas,
         );
