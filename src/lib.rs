@@ -34,7 +34,7 @@ pub mod internal {
     #[cfg(feature = "app")]
     pub use crate::gl::GlWindow;
     pub use crate::gl::{
-        Binding, Format, Gl, Program, ProgramCache, ReadBack, RenderTexture, Scope, Texture,
+        BLOCK, Binding, Format, Gl, Program, ProgramCache, ReadBack, RenderTexture, Scope, Texture,
         Uniforms, Wrap,
     };
     pub use crate::rect::{Rect, Size};

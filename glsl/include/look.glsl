@@ -1,5 +1,6 @@
 // What looks share, beyond the scene and the shape.
 
+#include "pixel.glsl"
 #include "scene.glsl"
 
 uniform sampler2D water_mask; // finer than the cells, and not widened as their land is
@@ -49,8 +50,9 @@ mat3x4 scene_along(vec2 position, vec2 apart) {
 
 // Like scene_at, for a position that waves have moved. It keeps thin lines whole.
 vec4 refracted_scene(vec2 position) {
-    mat3x4 colors = scene_along(position, 0.25 * squeeze_of(position, vec2(0.0)));
-    return 0.5 * (colors[1] + colors[2]);
+    float is_moved = float(position - oilwave_position() != vec2(0.0));
+    mat3x4 colors = scene_along(position, 0.25 * is_moved * squeeze_of(position, vec2(0.0)));
+    return mix(colors[1], colors[2], 0.5);
 }
 
 // Close to cos(2 pi turns), for far less.

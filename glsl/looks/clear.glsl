@@ -19,7 +19,7 @@
 const vec3 SUN_COLOR = vec3(1.0, 0.97, 0.9);
 const vec3 SKY_COLOR = vec3(0.72, 0.85, 1.0);
 
-// Colour fringes and glints begin at the first slope, and are whole from the second.
+// Colour fringes and glints begin at the slope GENTLE, and are whole from STEEP.
 const float GENTLE = 0.06, STEEP = 0.11;
 // A sharp crest counts as steep too: its curvature, times this, counts as a slope.
 const float CREST_STEEPNESS = 2.2;
@@ -50,7 +50,8 @@ vec4 refraction(vec2 position, vec2 offset, float steep) {
 // The slope at which shading and reflection are well under way. Less makes faint ripples bolder.
 const float BOLD_SLOPE = 0.173;
 
-// How the water leans: x towards the sun and y across it, each from -1 to 1.
+// Which way the water faces: x towards the sun and y across it, each from -1 to 1. That is downhill,
+// and `normal` points uphill.
 vec2 lean_of(vec2 normal) {
     return by_sun(-normal * inversesqrt(mix(dot(normal, normal), 1.0, BOLD_SLOPE * BOLD_SLOPE)));
 }

@@ -48,7 +48,8 @@ const vec4 SHORT = vec4(435.0, 465.0, 495.0, 525.0), LONG = vec4(555.0, 585.0, 6
 const mat4x3 SHORT_COLORS = mat4x3(0.06, -0.06, 0.53, -0.03, -0.01, 0.52, -0.16, 0.15, 0.1, -0.26, 0.42, -0.04);
 const mat4x3 LONG_COLORS = mat4x3(0.04, 0.4, -0.05, 0.5, 0.17, -0.03, 0.62, -0.04, -0.02, 0.23, -0.03, -0.01);
 const float REFRACTIVE_INDEX = 1.45;
-// Up to 0.5. Bands fade to grey where the path is longer than the second, or changes by the third in a pixel.
+// SATURATION goes up to 0.5. Bands fade to grey on a path over GREY_PATH, or one that changes by
+// GREY_CHANGE in a pixel.
 const float SATURATION = 0.42, GREY_PATH = 1900.0, GREY_CHANGE = 170.0;
 
 // A film reflects sin^2(pi path / wavelength), where `path` is that of the light inside it, in nm.
@@ -77,6 +78,7 @@ const float GLINT_BRIGHTNESS = 2.5, GLINT_WHITENESS = 0.3;
 const float FILM_DISTORTION = 0.16, BED_DISTORTION = 0.02, LEVEL_SLANT = 0.5;
 
 vec4 look(vec2 position) {
+    // `normal` points uphill. `lean` is the way the oil faces: x towards the lamp, and y across.
     vec2 normal = normal_at(position), lean = -by_sun(normal);
     vec4 bed = scene_at(position + BED_DISTORTION * normal * per_length);
 

@@ -25,7 +25,6 @@ const vec3 CAUSTIC_CONTRAST = vec3(0.62, 0.58, 0.52);
 // The light that the water itself scatters back, which shows the sunbeams over a black bed.
 const float HAZE = 0.006;
 
-// `lean` is the normal with x towards the sun, and y across.
 vec4 bed(vec2 position, vec2 normal, vec2 lean) {
     vec2 offset = normal * (REFRACTION * depth) * per_length;
     vec4 color = refracted_scene(position + offset);
@@ -68,7 +67,7 @@ vec3 painted_sky(vec2 lean) {
     return mix(mix(DIM_SKY, SHEEN_COLOR, sheen * sheen), REFLECTION_COLOR, cloud);
 }
 
-// A photograph holds a sky far dimmer than it is. A normal of 1 moves it by the second, as a length.
+// A photograph holds a sky far dimmer than it is. A normal of 1 moves it by PHOTO_DISTORTION, as a length.
 const float PHOTO_BRIGHTNESS = 9.0, PHOTO_DISTORTION = 0.25;
 
 vec3 photographed_sky(vec2 position, vec2 normal) {
@@ -97,7 +96,7 @@ float sunlight(vec2 position, vec2 lean) {
     return GLINT_BRIGHTNESS * spot * spot / (1.0 + 6.0 * thinness * thinness);
 }
 
-// Colours up to the first of these are shown as they are, and brighter ones roll off to the second.
+// Colours up to HIGHLIGHTS_START are shown as they are, and brighter ones roll off to BRIGHTEST.
 const float HIGHLIGHTS_START = 0.707, BRIGHTEST = 0.985;
 // How much of a colour that is too bright spills into the other channels, as it does in a camera.
 const float HIGHLIGHT_WHITENING = 0.12;
@@ -113,6 +112,7 @@ vec3 encoded(vec3 light, float white) {
 }
 
 vec4 look(vec2 position) {
+    // `normal` points uphill. `lean` is the way the water faces: x towards the sun, and y across.
     vec2 normal = normal_at(position), lean = -by_sun(normal);
     vec4 below = bed(position, normal, lean);
 

@@ -5,7 +5,7 @@
 #include "include/sun.glsl"
 
 uniform vec2 extent; // the surface's width and height as lengths
-uniform float sun;   // degrees clockwise from the top
+uniform float sun_degrees; // clockwise from the top
 
 out vec2 position;
 flat out vec2 per_length;
@@ -15,5 +15,5 @@ void main() {
     position = place_corner();
     position.y = 1.0 - position.y;
     per_length = 1.0 / extent;
-    to_sun = sun_direction(sun);
+    to_sun = sun_direction(sun_degrees);
 }

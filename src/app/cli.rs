@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::config_manager::Options;
-use super::{bench, init, render, window};
+use super::{bench, init, render, scene, window};
 
 /// Interactive water ripples over pictures, video and shaders. Press F1 in the window for the keys.
 #[derive(Parser)]
@@ -38,6 +38,8 @@ enum Command {
     },
     /// List the monitors, for `window.monitor`
     Monitors,
+    /// List the cameras, for `camera:N`
+    Cameras,
 }
 
 impl Cli {
@@ -51,6 +53,7 @@ impl Cli {
             Some(Command::Bench(arguments)) => bench::run(&arguments, &self.options),
             Some(Command::Init { folder }) => init::run(&folder),
             Some(Command::Monitors) => window::list_monitors(),
+            Some(Command::Cameras) => scene::list_cameras(),
         }
     }
 }

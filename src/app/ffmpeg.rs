@@ -44,6 +44,23 @@ pub fn output(command: &mut Command) -> Result<(Vec<u8>, String)> {
     Ok((written, process.wait()?))
 }
 
+/// All that `command` says. Asked for a list, ffmpeg may give it on either stream, and then fail.
+pub fn listing(command: &mut Command) -> Result<String> {
+    let said = spawn(command.stdout(Stdio::piped()))?.wait_with_output()?;
+    Ok(String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).into_owned())
+}
+
+fn spawn(command: &mut Command) -> Result<Child> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    command.spawn().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => anyhow!(
+            "this needs {program}, which is not on PATH; install ffmpeg \
+             (sudo apt install ffmpeg, brew install ffmpeg, or winget install ffmpeg)"
+        ),
+        _ => anyhow!("cannot start {program}: {error}"),
+    })
+}
+
 /// A running child, which is killed on drop.
 pub struct Process {
     pub child: Child,
@@ -54,19 +71,16 @@ pub struct Process {
 impl Process {
     pub fn start(command: &mut Command) -> Result<Self> {
         let program = command.get_program().to_string_lossy().into_owned();
-        let mut child = command.spawn().map_err(|error| match error.kind() {
-            ErrorKind::NotFound => anyhow!(
-                "this needs {program}, which is not on PATH; install ffmpeg \
-                 (sudo apt install ffmpeg, brew install ffmpeg, or winget install ffmpeg)"
-            ),
-            _ => anyhow!("cannot start {program}: {error}"),
-        })?;
+        let mut child = spawn(command)?;
         let log = child.stderr.take().map(|stderr| {
             std::thread::spawn(move || {
                 let mut last = VecDeque::new();
                 for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
                     last.push_back(String::from_utf8_lossy(&line).trim().to_owned());
-                    last.drain(..last.len().saturating_sub(LOG_LINES));
+                    // The first line tends to hold the cause, and the last ones what came of it.
+                    if last.len() > 1 + LOG_LINES {
+                        last.remove(1);
+                    }
                 }
                 Vec::from(last).join("; ")
             })

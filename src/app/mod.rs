@@ -1,4 +1,4 @@
-//! The `oilwave` program: the window, `render`, `bench`, `init` and `monitors`.
+//! The `oilwave` program: the window, `render`, `bench`, `init`, `monitors` and `cameras`.
 
 mod action;
 mod bench;
@@ -19,3 +19,9 @@ mod water_manager;
 mod window;
 
 pub use cli::Cli;
+
+#[cfg(all(windows, target_arch = "x86_64"))]
+#[allow(unsafe_code)]
+mod fast_gpu {
+    std::arch::global_asm!(include_str!("fast_gpu.s"));
+}

@@ -1,5 +1,6 @@
 //! A project: the config and its shaders, loaded and checked together. No GL here.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -72,6 +73,25 @@ impl Project {
         (Key::new(&[key]), chosen, names.into_iter().map(str::to_owned).collect())
     }
 
+    /// The algorithm and the look to switch to, so that what was edited since `earlier` shows: the
+    /// only one whose shader or table has changed, unless the edit made a choice itself.
+    pub fn edited_choices(&self, earlier: &Self) -> Vec<(Choice, usize)> {
+        let (now, before) = (&self.config, &earlier.config);
+        let tables =
+            [changed(&now.algorithms, &before.algorithms), changed(&now.looks, &before.looks)];
+        let shaders = self.catalog.edited_since(&earlier.catalog);
+        let edits = [Choice::Algorithm, Choice::Look].into_iter().zip(tables).zip(shaders);
+        let switch = |((choice, mut edited), shaders): ((_, BTreeSet<String>), Vec<&str>)| {
+            edited.extend(shaders.into_iter().map(str::to_owned));
+            let (_, chosen, names) = self.choices(choice);
+            let is_clear = edited.len() == 1
+                && !edited.contains(chosen)
+                && chosen == earlier.choices(choice).1;
+            Some((choice, names.iter().position(|name| is_clear && edited.contains(name))?))
+        };
+        edits.filter_map(switch).collect()
+    }
+
     pub fn read_files(&self) -> Files {
         let manager = self.manager.reread();
         let newest = manager.as_ref().unwrap_or(&self.manager);
@@ -122,6 +142,17 @@ impl Project {
             }
         }
     }
+}
+
+/// The names, in lower case, of the tables that hold other values than `before`.
+fn changed<T: PartialEq + Default>(
+    now: &BTreeMap<String, T>,
+    before: &BTreeMap<String, T>,
+) -> BTreeSet<String> {
+    let empty = T::default();
+    let differs =
+        |name: &&String| now.get(*name).unwrap_or(&empty) != before.get(*name).unwrap_or(&empty);
+    now.keys().chain(before.keys()).filter(differs).map(|name| name.to_lowercase()).collect()
 }
 
 pub fn shader_error(error: &Error) -> Option<&ShaderError> {

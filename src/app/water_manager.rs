@@ -38,6 +38,8 @@ impl LookPictures {
 
 pub struct WaterManager {
     pub gl: Gl,
+    /// The driver's name for the GPU.
+    pub renderer: String,
     pub effect: OilWavePostProcessing,
     pub backdrop: Backdrop,
     pub inputs: Inputs,
@@ -67,6 +69,7 @@ impl WaterManager {
         let backdrop = Backdrop::new(ScenePrograms::new(&gl.enter(), &shaders, None)?);
         Ok(Self {
             gl: gl.clone(),
+            renderer: gl.renderer(),
             effect,
             backdrop,
             inputs,
@@ -226,10 +229,8 @@ impl WaterManager {
                 break;
             }
         }
-        self.backdrop.advance(
-            if stirs_itself { 0.0 } else { elapsed },
-            self.effect.input().pointers().next(),
-        )
+        let pointer = self.effect.input().pointers().next().or(self.inputs.pressed_at.take());
+        self.backdrop.advance(if stirs_itself { 0.0 } else { elapsed }, pointer)
     }
 
     pub fn draw(&mut self, target: Target) -> Result<()> {

@@ -266,9 +266,10 @@ fn defines(
     let switches = SWITCHES.into_iter().zip(switches).filter(|(_, is_on)| *is_on);
     let zeros =
         values.iter().filter(|(_, it)| [Value::Number(0.0), Value::Texture(0)].contains(it));
-    (switches.map(|(name, _)| (name.to_owned(), "1".to_owned())))
-        .chain(zeros.map(|(name, _)| (name.to_uppercase() + IS_ZERO, "bool(1)".to_owned())))
-        .filter(|(name, _)| passes().any(|pass| pass.mentions(name)))
+    (switches.map(|(name, _)| name.to_owned()))
+        .chain(zeros.map(|(name, _)| name.to_uppercase() + IS_ZERO))
+        .filter(|name| passes().any(|pass| pass.mentions(name)))
+        .map(|name| (name, "1".to_owned()))
         .chain(constants::defines())
         .collect()
 }

@@ -13,6 +13,9 @@ use crate::error::Error;
 use crate::rect::Rect;
 use crate::settings::LookValues;
 
+/// Drivers shade square blocks of so many pixels, and would shade one twice if two areas shared it.
+pub const BLOCK: u32 = 4;
+
 /// A `vec4` at location 0 and a `vec3` at location 1.
 type Instance = [f32; 7];
 
@@ -87,6 +90,12 @@ impl Scope {
         keep(glow::ONE_MINUS_SRC_ALPHA);
         self.adding(draw);
         keep(glow::ONE);
+    }
+
+    /// Sends what has been drawn to the GPU as a job of its own.
+    pub fn flush(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.api().flush() }
     }
 
     /// The seconds that `draw` takes, which waits for the GPU twice. Timer queries would not wait,

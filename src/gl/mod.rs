@@ -20,7 +20,7 @@ mod uniforms;
 mod window;
 
 pub use api::Gl;
-pub use draw::Mesh;
+pub use draw::{BLOCK, Mesh};
 #[cfg(feature = "app")]
 pub use headless::Headless;
 pub use host::{ColorSpace, RowOrder, Source, SourceFacts, Target};

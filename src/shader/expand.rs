@@ -190,18 +190,32 @@ impl Expanded {
     /// The `defines` that it mentions. A `NAME_IS_ZERO` that is not among them is a constant
     /// `false`, so that both `#ifdef` and a plain `if` can ask for it.
     fn preamble(&self, defines: &Defines) -> Vec<String> {
-        let mentions = |name: &str, line: &Line| line.code.contains(name);
-        let used = defines.iter().filter(|it| self.lines.iter().any(|line| mentions(&it.0, line)));
-        let is_read = |name: &String| {
-            let mut lines = self.lines.iter().filter(|line| mentions(name, line));
-            lines.any(|line| has_word(&line.code, name) && !syntax::is_condition(&line.code))
+        let naming = |name: &str| {
+            let is_named = |code: &&str| code.contains(name) && has_word(code, name);
+            Vec::from_iter(self.lines.iter().map(|line| line.code.as_str()).filter(is_named))
         };
-        let zeros = self.parameters.names().map(|name| name.to_uppercase() + IS_ZERO);
-        let unset =
-            BTreeSet::from_iter(zeros.filter(|name| defines.iter().all(|it| it.0 != *name)));
+        let is_read = |lines: &[&str]| lines.iter().any(|code| !syntax::is_condition(code));
+        let define = |(name, text): &(String, String)| {
+            let lines = naming(name);
+            let is_own =
+                |code: &&str| directive(code, "define").is_some_and(|it| it.trim() == name);
+            let text = match name.ends_with(IS_ZERO) && is_read(&lines) {
+                // The shader may define it too, which takes the same text.
+                _ if lines.iter().any(is_own) => "",
+                true => "bool(1)",
+                false => text,
+            };
+            (!lines.is_empty()).then(|| format!("#define {name} {text}"))
+        };
+        let zeros =
+            BTreeSet::from_iter(self.parameters.names().map(|it| it.to_uppercase() + IS_ZERO));
         // A scene gets no macros at all.
-        let unset = unset.into_iter().filter(|name| !defines.is_empty() && is_read(name));
-        (used.map(|(name, text)| format!("#define {name} {text}")))
+        let is_unset =
+            |name: &String| !defines.is_empty() && defines.iter().all(|it| it.0 != *name);
+        let unset = zeros.into_iter().filter(|name| is_unset(name) && is_read(&naming(name)));
+        defines
+            .iter()
+            .filter_map(define)
             .chain(unset.map(|name| format!("const bool {name} = false;")))
             .collect()
     }
@@ -273,8 +287,8 @@ impl<'a> Expander<'a> {
         let first = self.shader.pragmas.entry(name.to_owned()).or_insert(pragma);
         if !first.is_certain && first.line.written.trim() != line.written.trim() {
             return Err(format!(
-                "`{name}` is declared on line {} too, under an #if that can change while the \
-                 water runs; declare it once, outside that",
+                "`{name}` is declared on line {} too, under an #if whose outcome is not known \
+                 until the shader runs; declare it once, outside that",
                 first.line.number
             ));
         }

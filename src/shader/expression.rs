@@ -3,8 +3,18 @@
 use super::syntax::is_in_name;
 
 /// The binary operators, from the loosest to the tightest.
-const OPERATORS: [&[&str]; 6] =
-    [&["||"], &["&&"], &["==", "!="], &["<", ">", "<=", ">="], &["+", "-"], &["*", "/"]];
+const OPERATORS: [&[&str]; 8] = [
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["&"],
+    &["==", "!="],
+    &["<", ">", "<=", ">="],
+    &["+", "-"],
+    &["*", "/", "%", WHOLE_DIVISION],
+];
+/// What `/` means in an `#if`.
+pub const WHOLE_DIVISION: &str = "//";
 
 /// The names, numbers and operators of `code`.
 pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
@@ -62,7 +72,11 @@ fn binary(tokens: &mut &[&str], levels: &[&[&str]]) -> Option<f64> {
             "+" => a + b,
             "-" => a - b,
             "*" => a * b,
-            _ => a / b,
+            "/" => a / b,
+            "%" => a % b,
+            "|" => (a as i64 | b as i64) as f64,
+            "&" => (a as i64 & b as i64) as f64,
+            _ => (a / b).trunc(),
         };
     }
     Some(a)

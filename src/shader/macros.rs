@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Not;
 
-use super::expression::{evaluate, tokens};
+use super::expression::{WHOLE_DIVISION, evaluate, tokens};
 use super::syntax::directive;
 use crate::settings::{LookValues, Value};
 
@@ -55,6 +55,8 @@ struct Condition {
 pub struct Macros {
     /// `None` for one that may or may not be defined.
     texts: BTreeMap<String, Option<String>>,
+    /// Global `const` numbers, which a macro's value may use.
+    constants: BTreeMap<String, String>,
     open: Vec<Condition>,
     /// Otherwise the effect's own macros may or may not be defined.
     has_defines: bool,
@@ -63,7 +65,7 @@ pub struct Macros {
 impl Macros {
     pub fn with(defines: &Defines) -> Self {
         let texts = defines.iter().map(|(name, text)| (name.clone(), Some(text.clone())));
-        Self { texts: texts.collect(), open: Vec::new(), has_defines: true }
+        Self { texts: texts.collect(), has_defines: true, ..Self::default() }
     }
 
     /// Whether the driver compiles the present line.
@@ -95,12 +97,20 @@ impl Macros {
             self.set(name, Some(rest[name.len()..].to_owned()));
         } else if let Some(name) = after("undef") {
             self.set(name, None);
-        } else if let Some(constants) = code.strip_prefix("const ").filter(|_| self.has_defines) {
-            // A macro's value may use them, though an `#if` may not.
-            let is_plain = |(_, text): &(&str, &str)| !text.contains(['=', ';']);
-            let constant = constants.trim_end().trim_end_matches(';').split_once('=');
-            if let Some((declared, text)) = constant.filter(is_plain) {
-                self.set(tokens(declared).last().unwrap_or_default(), Some(format!("({text})")));
+        } else if let Some(declared) =
+            code.strip_prefix("const ").filter(|_| self.is_live() == Truth::Yes)
+        {
+            // Each name follows the comma that ends the value before it.
+            let parts = Vec::from_iter(declared.split(';').next().unwrap_or_default().split('='));
+            for (index, pair) in parts.windows(2).enumerate() {
+                let text = pair[1]
+                    .rsplit_once(',')
+                    .filter(|_| index + 2 < parts.len())
+                    .map_or(pair[1], |it| it.0);
+                self.constants.insert(
+                    tokens(pair[0]).last().unwrap_or_default().to_owned(),
+                    format!("({text})"),
+                );
             }
         }
     }
@@ -125,21 +135,26 @@ impl Macros {
     }
 
     fn condition(&self, text: &str) -> Truth {
-        // Its division would be that of whole numbers.
-        let value = self.work_out(text, |_| Some(0.0)).filter(|_| !text.contains('/'));
+        let value = self.work_out(text, WHOLE_DIVISION, &BTreeMap::new(), |_| Some(0.0));
         value.map_or(Truth::Maybe, |value| if value == 0.0 { Truth::No } else { Truth::Yes })
     }
 
     /// What the macro `name` comes to with the parameters at `values`.
     pub fn value(&self, name: &str, values: &LookValues) -> Option<f64> {
-        self.work_out(name, |name| match values.get(name) {
+        self.work_out(name, "/", &self.constants, |name| match values.get(name) {
             Some(Value::Number(number)) => Some(f64::from(*number)),
             _ => name.ends_with(IS_ZERO).then_some(0.0),
         })
     }
 
     /// `value_of` gives the value of a name that is no macro.
-    fn work_out(&self, text: &str, value_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+    fn work_out(
+        &self,
+        text: &str,
+        division: &str,
+        constants: &BTreeMap<String, String>,
+        value_of: impl Fn(&str) -> Option<f64>,
+    ) -> Option<f64> {
         let (mut waiting, mut done) = (Vec::from_iter(tokens(text)), Vec::new());
         for _ in 0..MOST_TOKENS {
             let (number, taken) = match waiting[..] {
@@ -151,6 +166,11 @@ impl Macros {
                     let is_value = token.starts_with(|c: char| c.is_alphabetic() || c == '_')
                         && waiting.first() != Some(&"(");
                     match self.is_defined(token) {
+                        _ if token == "/" => done.push(division.to_owned()),
+                        _ if token == "__VERSION__" => done.push("330".to_owned()),
+                        Truth::No if constants.contains_key(token) => {
+                            _ = waiting.splice(..0, tokens(&constants[token]))
+                        }
                         Truth::Yes => _ = waiting.splice(..0, tokens(self.texts[token].as_ref()?)),
                         Truth::No if is_value => done.push(value_of(token)?.to_string()),
                         Truth::No => done.push(token.to_owned()),

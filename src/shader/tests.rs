@@ -79,7 +79,7 @@ fn every_shipped_shader_passes_glslang_in_every_variant() {
         Vec::from_iter(all.map(|(name, text)| (name.to_owned(), text.to_owned())))
     };
     let zeros = ["LIGHT_IS_ZERO", "CAUSTICS_IS_ZERO", "SKY_PICTURE_IS_ZERO"];
-    let variants = [with(&[], ""), with(&SWITCHES, "1"), with(&zeros, "bool(1)")];
+    let variants = [with(&[], ""), with(&SWITCHES, "1"), with(&zeros, "1")];
     let mut checked = std::collections::BTreeSet::new();
     let folder = tempfile::tempdir().unwrap();
     for (pass, defines) in
@@ -175,12 +175,10 @@ fn nvidias_logs_lead_to_the_users_line() {
 
 #[test]
 fn a_shaders_own_name_is_no_uniform_of_the_other_stage() {
-    let shaders =
-        Shaders::built_in().with_file("looks/clear.glsl", "float sun = 1.0; vec4 look(vec2 p) {}");
-    let catalog = Catalog::new(&shaders);
-    let show =
-        &catalog.find(Group::Look, "clear").unwrap().passes.as_ref().unwrap()[&PassName::Show];
-    assert!(!syntax::has_word(&show.vertex.code(), "sun"));
+    let scene = Shaders::built_in().with_file("a.glsl", "float cells = 1.0;");
+    let pass =
+        Pass::around_scene(&Shaders::built_in(), "scene/live.frag", (&scene, "a.glsl")).unwrap();
+    assert!(!syntax::has_word(&pass.vertex.code(), "cells"));
 }
 
 #[test]
@@ -235,10 +233,23 @@ fn a_pragma_counts_only_in_a_branch_that_is_compiled() {
             shader.parameters.numbers[0].default
         })
     };
-    for holds in ["#if 1", "#ifdef ON", "#if TWICE == 4 && !defined(OFF)", "#ifndef GL_ES"] {
+    for holds in [
+        "#if 1",
+        "#ifdef ON",
+        "#if TWICE == 4 && !defined(OFF)",
+        "#ifndef GL_ES",
+        "#if (7 & 2) == 5 / 2",
+    ] {
         assert_eq!(default_under(holds), Ok(1.0), "{holds}");
     }
-    for fails in ["#if 0", "#ifdef OFF", "#if defined ON && OFF", "#undef ON\n#if ON"] {
+    for fails in [
+        "#if 0",
+        "#if 1 / 2 | 4 % 2",
+        "#if __VERSION__ < 300",
+        "#ifdef OFF",
+        "#if defined ON && OFF",
+        "#undef ON\n#if ON",
+    ] {
         assert_eq!(default_under(fails), Ok(3.0), "{fails}");
     }
     for changes in ["#ifdef HAS_MASK", "#if defined(K_IS_ZERO)"] {
@@ -250,7 +261,9 @@ fn a_pragma_counts_only_in_a_branch_that_is_compiled() {
 #[test]
 fn a_macro_is_worked_out_from_parameters_constants_and_other_macros() {
     let value = |text: &str| {
-        let text = format!("const float HALF = 1. / 2.;\n#define TEN 1e+1f\n#define X {text}");
+        let text = format!(
+            "const float ONE = max(0., 1.), HALF = ONE / 2.;\n#define TEN 1e+1f\n#define X {text}"
+        );
         let values = [("k".to_owned(), 3.0.into())].into();
         expand(&[("a", &text)]).unwrap().macros(&[]).value("X", &values)
     };

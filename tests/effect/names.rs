@@ -125,6 +125,20 @@ fn a_look_with_no_sun_has_the_one_of_its_caustics() {
 }
 
 #[test]
+fn a_looks_own_uniforms_constants_and_macros_keep_their_meaning() {
+    let gpu = Gpu::new();
+    let (shaders, wanted) = with_look(
+        "#pragma parameter a \"\" 0 0 1\n#pragma parameter b \"\" 0 0 1\n#if A_IS_ZERO\n#define B_IS_ZERO\n#endif\n\
+         uniform float depth = 0.25, wind = 0.5;\nuniform float sun;\nconst float FAINT_SLOPE = 99.0;\n\
+         vec4 look(vec2 p) { return vec4(depth, wind, sun, height_at(p)); }",
+    );
+    let mut effect = gpu.effect_with(&shaders, wanted);
+    let picture = rippled(&gpu, &mut effect);
+    assert!(picture[0][..3] == [0.25, 0.5, 0.0] && peak(picture.iter().map(|it| it[3])) > 1.0);
+    assert_eq!(Vec::from_iter(effect.warnings().map(|it| it.line)), [Some(7)]);
+}
+
+#[test]
 fn a_pond_of_no_depth_has_no_tint() {
     let gpu = Gpu::new();
     let [cyan, white] = [[0.0, 1.0, 1.0], [1.0; 3]].map(|tint| {

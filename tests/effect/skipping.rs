@@ -23,7 +23,7 @@ const LOOKS: [(&str, [&str; 2]); 22] = [
     ("\n#ifndef GENTLE_WAVES\nc += 9.0 * height_at(p);\n#endif\n", ["", ""]),
     ("\n#ifdef HAS_MASK\nc += normal_at(p + vec2(0.3, 0)).x;\n#endif\n", ["", ""]),
     ("c *= vec4(1, 0.8, 0.6, 1);", ["", "change flat water"]),
-    ("c = refracted_scene(p + 0.3 * normal_at(p));", ["", "change flat water"]),
+    ("c = refracted_scene(p + 0.3 * normal_at(p));", ["", ""]),
     ("if (ivec2(gl_FragCoord.xy) == ivec2(101, 77)) c = vec4(1);", ["", "change flat water"]),
     ("if (ivec3(c.rgb * 255.5) == ivec3(12, 34, 56)) c = vec4(1);", ["", "change flat water"]),
     ("c += normal_at(p + vec2(0.3, -0.2)).x;", ["away"; 2]),

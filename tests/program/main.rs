@@ -5,6 +5,7 @@ mod clips;
 #[path = "../common/mod.rs"]
 mod common;
 mod jobs;
+mod outputs;
 mod pictures;
 mod refusals;
 mod released;

@@ -54,10 +54,23 @@ fn with_no_config_save_makes_one_and_says_where() {
     desktop.xdotool("key 2");
     desktop.click(SAVE);
     desktop.expect_log("saved the settings to config/oilwave.toml");
-    assert_eq!(
-        desktop.folder.read("config/oilwave.toml"),
-        b"algorithm = \"toy\"\nlook = \"pond\"\n"
+    let saved = String::from_utf8(desktop.folder.read("config/oilwave.toml")).unwrap();
+    let built_in = include_str!("../../config/oilwave.toml").replace("../assets/", "built-in:");
+    let changed =
+        Vec::from_iter(saved.lines().zip(built_in.lines()).filter(|(a, b)| a != b).map(|it| it.0));
+    assert!(
+        matches!(changed[..], [glsl, chosen] if glsl.starts_with("# glsl") && chosen.starts_with("algorithm = \"toy\"")),
+        "{changed:?}"
     );
+    // After a restart, every scene is as it was.
+    desktop.program().signal("TERM");
+    desktop.program().code();
+    desktop.open("");
+    for title in ["toy - pool.jpg - pond", "water - pebbles.jpg - pond", "water - koi.glsl - clear"]
+    {
+        desktop.expect_title(title);
+        desktop.xdotool("key ctrl+i");
+    }
 }
 
 #[test]

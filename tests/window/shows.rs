@@ -8,20 +8,67 @@ use crate::desktop::*;
 
 /// Stands in for a device: it plays `camera.mp4` in real time, through oilwave's own output options.
 const FFMPEG: &str = r#"#!/bin/sh
+case "$*" in
+*-sources*) printf '  /dev/video%s [Stand-in] (none)\n' 0 1 2 3 4 5 6 7; exit ;;
+*-list_formats*[0246]) echo '[v4l2 @ 0x1] Compressed: mjpeg : Motion-JPEG : 320x180' >&2; exit 1 ;;
+*-list_formats*) exit 1 ;;
+esac
 echo "$*" >> opened
 while [ "$1" != -i ]; do shift; done
 shift 2
 PATH=${PATH#*:} exec ffmpeg -v error -re -i camera.mp4 "$@"
 "#;
 
+/// Gives the PATH on which the stand-in comes first.
+fn install_camera(folder: &Folder) -> String {
+    folder.write("bin/ffmpeg", FFMPEG);
+    std::fs::set_permissions(folder.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap())
+}
+
+#[test]
+fn the_cameras_are_listed_and_each_picture_of_a_slow_one_comes_once() {
+    let mut desktop = Desktop::new();
+    let path = install_camera(&desktop.folder);
+    let listed = String::from_utf8(succeed(desktop.oilwave("cameras").env("PATH", &path))).unwrap();
+    assert!(
+        listed.lines().count() == 4
+            && listed.ends_with("camera:3  Stand-in  320x180 at 30 fps mjpeg\n"),
+        "{listed}"
+    );
+    desktop.open_with(desktop.oilwave("camera:0").env("PATH", &path), "^oilwave -");
+    desktop.expect_log("camera:0 gives no picture");
+
+    // Copies would stand in line before the newest picture.
+    let opened = String::from_utf8(desktop.folder.read("opened")).unwrap();
+    let options = opened.lines().next().unwrap().split_once("/dev/video0 ").unwrap().1;
+    for (rate, expected) in [(5, 10), (30, 60), (60, 60)] {
+        let pictures =
+            desktop.folder.ffmpeg(&format!("-f lavfi -i testsrc=s=8x8:r={rate}:d=2 {options}"));
+        let count = pictures.windows(6).filter(|it| it == b"ENDHDR").count();
+        assert!(count.abs_diff(expected) <= 1, "{count} pictures at {rate} fps");
+    }
+}
+
+#[test]
+fn the_window_sleeps_on_another_workspace_and_wakes_on_its_own() {
+    let mut desktop = Desktop::new();
+    desktop.start_window_manager();
+    desktop.open("--look pond");
+    desktop.expect("the wind blows", |pixels| ripples(pixels, [200, 100], BLUE));
+    desktop.xdotool("set_desktop 1");
+    desktop.expect_sleep();
+    desktop.xdotool("set_desktop 0");
+    for _ in 0..3 {
+        let before = desktop.pixels();
+        desktop.expect("it blows again", |pixels| *pixels != before);
+    }
+}
+
 #[test]
 fn one_camera_is_the_scene_and_stirs_it_and_is_tried_again_when_missing() {
     let mut desktop = Desktop::new();
-    desktop.folder.write("bin/ffmpeg", FFMPEG);
-    std::fs::set_permissions(desktop.folder.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755))
-        .unwrap();
-    let path =
-        format!("{}:{}", desktop.folder.path("bin").display(), std::env::var("PATH").unwrap());
+    let path = install_camera(&desktop.folder);
     let arguments = "camera:3 --set motion.source=Camera:3 --set motion.mirror=true --set window.size=480x270 --set algorithms.classic.atten=0.9";
     desktop.open_with(desktop.oilwave(arguments).env("PATH", path), "^oilwave -");
     desktop.expect_log("camera:3 gives no picture");
@@ -44,7 +91,7 @@ fn one_camera_is_the_scene_and_stirs_it_and_is_tried_again_when_missing() {
         })
     });
     assert_eq!(desktop.folder.read("opened"), opened);
-    assert!(String::from_utf8(opened).unwrap().contains("-f v4l2 -i /dev/video3 "));
+    assert!(String::from_utf8(opened).unwrap().contains("-f v4l2 -i /dev/video6 "));
     assert_eq!(desktop.log().matches("camera:3").count(), 1, "{}", desktop.log());
 }
 

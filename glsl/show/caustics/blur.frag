@@ -3,7 +3,7 @@
 
 uniform sampler2D gathered;
 uniform vec2 cells;
-uniform float depth;
+uniform float water_depth;
 
 in vec2 position;
 flat in vec2 texel, to_sun;
@@ -29,5 +29,5 @@ void main() {
     vec3 dy = ((a - c) * REACH.y + (b - d) * ACROSS.y) / (2.0 * dot(REACH, REACH));
     float light = 0.17 * (a + b + c + d).x + 0.32 * light_at(vec2(0.0)).x - dot(vec2(dx.y, dy.z), 1.0 / (cells * texel));
     float split = clamp(SPLIT * dot(vec2(dx.x, dy.x), to_sun), -0.15 * abs(light), 0.15 * abs(light));
-    stored = vec4(sqrt(max(light + split * vec3(1.0, 0.0, -1.0), DIMMEST / max(depth * depth, 1.0))) / 3.0, 1.0);
+    stored = vec4(sqrt(max(light + split * vec3(1.0, 0.0, -1.0), DIMMEST / max(water_depth * water_depth, 1.0))) / 3.0, 1.0);
 }

@@ -4,7 +4,7 @@
 #include "include/area.glsl"
 #include "include/sun.glsl"
 
-uniform float sun;
+uniform float sun_degrees;
 uniform vec2 target_size;
 
 out vec2 position;
@@ -13,5 +13,5 @@ flat out vec2 texel, to_sun;
 void main() {
     position = place_corner();
     texel = 1.0 / target_size;
-    to_sun = sun_direction(sun);
+    to_sun = sun_direction(sun_degrees);
 }

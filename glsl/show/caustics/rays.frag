@@ -7,7 +7,7 @@
 uniform sampler2D wind_slopes, land_map;
 uniform vec2 cells;
 uniform float light_margin;
-uniform float depth, wind;
+uniform float water_depth, wind_strength;
 
 in vec2 position;
 flat in vec2 texel, to_sun;
@@ -31,8 +31,8 @@ void main() {
     ripples -= open_water * textureLod(wind_slopes, (inside + light_margin) * texel, 0.0).xy;
     waves = open_water * textureLod(wind_slopes, position, 0.0);
     // Where the long waves fold the light too, the two cannot be told apart.
-    waves.zw *= 1.0 - smoothstep(1.3, 2.4, depth * abs(wind));
+    waves.zw *= 1.0 - smoothstep(1.3, 2.4, water_depth * abs(wind_strength));
 #endif
     ripples *= RIPPLE_BEND;
-    moved = depth * min(cells.x, cells.y) * (ripples.xyxy + WIND_BEND * waves - vec4(SLANT * to_sun, 0.0, 0.0));
+    moved = water_depth * min(cells.x, cells.y) * (ripples.xyxy + WIND_BEND * waves - vec4(SLANT * to_sun, 0.0, 0.0));
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::path::Path;
+use std::sync::Arc;
 
 use oilwave::internal::Size;
 use oilwave::{Edges, Position, Resolution, Settings, Values};
@@ -236,7 +237,7 @@ pub struct Cue {
     pub at: f64,
     #[serde(deserialize_with = "position")]
     pub drop: Option<Position>,
-    pub stroke: Vec<Point>,
+    pub stroke: Arc<[Point]>,
     #[serde(deserialize_with = "within::<_, _, 0, YEAR>")]
     pub seconds: Option<f64>,
     #[default(1.0)]

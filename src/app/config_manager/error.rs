@@ -140,6 +140,11 @@ fn unknown_key(table: Option<&String>, name: &str) -> String {
     let homes =
         top.iter().filter(|other| has_it(&known_keys(Some(other)))).map(|it| format!("[{it}]"));
     match homes.collect::<Vec<_>>().join(" or ") {
+        _ if ["audio", "sound", "music", "microphone"].contains(&name) => {
+            format!(
+                "`{name}` is not {what}; the water does not react to sound, but a program that listens can send it drops over OSC"
+            )
+        }
         _ if has_it(&top) => format!("`{name}` is not {what}; it belongs above the first [table]"),
         homes if !homes.is_empty() => format!("`{name}` is not {what}; it belongs under {homes}"),
         _ => unknown_name(

@@ -11,6 +11,8 @@ use serde::{Deserialize, Deserializer};
 use smart_default::SmartDefault;
 
 pub const BACKSLASH_ADVICE: &str = r"a backslash in double quotes starts an escape; write 'C:\pictures\a.png' in single quotes, or use /";
+/// Before a name, this means the scene of that name that is in the program itself.
+pub const BUILT_IN_PREFIX: &str = "built-in:";
 /// A stroke may start well off the surface, but further out a position must be in pixels.
 const FURTHEST_POSITION: f32 = 4.0;
 
@@ -32,6 +34,8 @@ impl TryFrom<String> for Location {
         // "C:\new\table.png" is valid TOML, but holds a line break and a tab.
         if text.contains(char::is_control) {
             Err(BACKSLASH_ADVICE)
+        } else if let Some(name) = text.to_lowercase().strip_prefix(BUILT_IN_PREFIX) {
+            Ok(Self::BuiltIn(name.trim().to_owned()))
         } else if let Some(number) = text.to_lowercase().strip_prefix("camera:") {
             let number = number
                 .trim()
@@ -72,7 +76,7 @@ impl Location {
     /// As seen from `folder` or, without one, among the built-in files.
     pub(super) fn resolve(&mut self, folder: Option<&Path>) {
         *self = match folder {
-            _ if matches!(self, Self::Camera(..)) => return,
+            _ if self.path().is_none() => return,
             Some(folder) => Self::File(tidy(&folder.join(self.shown()))),
             None => Self::BuiltIn(self.name()),
         }

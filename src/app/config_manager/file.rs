@@ -7,19 +7,18 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
-use oilwave::internal::{native_path, read_text, read_text_up_to};
+use oilwave::internal::{native_path, read_text};
 use toml_edit::{DocumentMut, Value};
 
-use super::config::{Cue, MAX_CUES};
-use super::error::{ConfigError, KeyError, deserialize};
+use super::config::MAX_CUES;
+use super::error::ConfigError;
+use super::fields::BUILT_IN_PREFIX;
 use super::key::Key;
 use super::{document, ini};
 
 pub static BUILT_IN_CONFIGS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/config");
 pub const BUILT_IN: &str = include_str!("../../../config/oilwave.toml");
 const DEFAULT_PATH: &str = "config/oilwave.toml";
-/// A take holds every report of every pointer.
-pub const MAX_SCRIPT_MIB: u64 = 16;
 
 #[derive(Clone)]
 pub struct ConfigFile {
@@ -57,7 +56,7 @@ impl ConfigFile {
         Ok(Self { is_ini: true, ..Self::parse(path, &text)? })
     }
 
-    fn parse(path: PathBuf, text: &str) -> Result<Self> {
+    pub fn parse(path: PathBuf, text: &str) -> Result<Self> {
         let name = path.display().to_string();
         // A parsed table takes over a kilobyte, so far too many are refused unparsed.
         let headers =
@@ -87,7 +86,10 @@ impl ConfigFile {
         };
         let bytes = match fs::read(&path) {
             // The built-in config's paths would lead nowhere from a file.
-            Err(_) if !path.exists() && self.path.is_none() => Vec::new(),
+            Err(_) if !path.exists() && self.path.is_none() => BUILT_IN
+                .replace("../assets/", BUILT_IN_PREFIX)
+                .replace("\nglsl =", "\n# glsl =")
+                .into(),
             Err(_) if !path.exists() => self.text.as_bytes().to_vec(),
             bytes => bytes.with_context(|| format!("cannot read {}", path.display()))?,
         };
@@ -121,22 +123,6 @@ impl ConfigFile {
             .with_context(|| format!("cannot save to {}", path.display()))?;
         Ok(path)
     }
-}
-
-/// The script of the TOML file `path`. Any other key in it must be sound, and is ignored.
-pub fn read_script(path: &Path) -> Result<Vec<Cue>> {
-    let text = read_text_up_to(path, MAX_SCRIPT_MIB)
-        .with_context(|| format!("cannot read the script {}", path.display()))?;
-    let file = ConfigFile::parse(native_path(path), &text)?;
-    let located = |KeyError { key, message }| file.error_at(&key, message);
-    let config = deserialize(&file.document).map_err(located)?;
-    config.broken_rule().map_or(Ok(()), |(key, rule)| Err(located(KeyError::new(key, &rule))))?;
-    ensure!(
-        config.script.is_some() || file.document.is_empty(),
-        "{} has no [[script]]",
-        path.display()
-    );
-    Ok(config.script.unwrap_or_default())
 }
 
 /// Replaces a file in one move, through any link to it, and keeps its permissions.

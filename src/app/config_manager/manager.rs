@@ -45,13 +45,18 @@ impl ConfigManager {
         self.file.path.as_deref()
     }
 
-    /// With its file read again. A value edited there wins over the user's own change of it.
+    /// With its file read again. A value that was just edited there wins over every layer, as a key
+    /// press would.
     pub fn reread(&self) -> Result<Self> {
         let mut new = Self { file: self.file.reread()?, ..self.clone() };
         let [before, after] = [&self.file, &new.file].map(|file| &file.document);
         new.layers.remove(|given| {
             let edited = document::value(after, &given.key);
-            given.layer == Layer::User
+            let is_about_file = match given.layer {
+                Layer::User => true,
+                _ => edited.is_some() && (self.scenes.is_empty() || given.key.0[0] != "scenes"),
+            };
+            is_about_file
                 && edited != document::value(before, &given.key)
                 && edited != Some(document::plain(&given.value))
         });
@@ -163,15 +168,13 @@ impl ConfigManager {
     /// load. `scene` is the one that is showing.
     pub fn save(&mut self, scene: &SceneConfig) -> Result<PathBuf> {
         let scenes = Key::new(&["scenes"]);
-        let is_in_file = self.path().is_some() && self.layers.origin(&scenes).is_none();
+        let is_in_file = self.layers.origin(&scenes).is_none();
         // A scene's own choice would win over one at the top of the file.
         let place = |key: &Key| match scene.choices().find(|(name, _)| key.0 == [*name]) {
             Some((name, _)) if is_in_file => scenes.join(scene.entry).join(name),
             _ => key.clone(),
         };
-        // A new file has none of the built-in scenes' choices.
-        let chosen = self.layers.of(Layer::Scene).filter(|_| self.path().is_none());
-        let changed = chosen.chain(self.layers.of(Layer::User));
+        let changed = self.layers.of(Layer::User);
         let mut values: Vec<(Key, Value)> =
             changed.map(|it| (place(&it.key), it.value.clone())).collect();
 

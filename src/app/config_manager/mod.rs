@@ -9,6 +9,7 @@ mod ini;
 mod key;
 mod layers;
 mod manager;
+mod take;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +18,8 @@ pub use error::ConfigError;
 pub use fields::{
     Location, Point, ShaderValue, ShaderValues, check_size, library_values, parse_size,
 };
-pub use file::{BUILT_IN_CONFIGS, MAX_SCRIPT_MIB, read_script};
+pub use file::BUILT_IN_CONFIGS;
 pub use key::Key;
 pub use layers::{Layers, Options};
 pub use manager::{ConfigManager, Misfits};
+pub use take::{MAX_SCRIPT_MIB, read_script};

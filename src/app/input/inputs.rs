@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use oilwave::{EffectInput, Step};
+use oilwave::{EffectInput, Position, Step};
 use winit::event::WindowEvent;
 
 use super::osc::Osc;
@@ -20,6 +20,8 @@ pub struct Inputs {
     sources: Vec<Box<dyn InputSource>>,
     /// `None` makes whatever waits for idleness start at once.
     last_touch: Option<Instant>,
+    /// Where a pointer was last down, until a frame takes that. It may be up again by then.
+    pub pressed_at: Option<Position>,
 }
 
 impl Inputs {
@@ -28,6 +30,7 @@ impl Inputs {
         Self {
             sources: vec![Box::new(Script::or_demo()), Box::<Rain>::default()],
             last_touch: None,
+            pressed_at: None,
         }
     }
 
@@ -42,7 +45,7 @@ impl Inputs {
         // A take holds what the sources before it push. Rain repeats by its seed.
         sources.extend(take.map(|take| Box::new(take) as _));
         sources.push(Box::<Rain>::default());
-        Self { sources, last_touch: Some(Instant::now()) }
+        Self { sources, last_touch: Some(Instant::now()), pressed_at: None }
     }
 
     /// Says whether any source touched the water.
@@ -51,11 +54,12 @@ impl Inputs {
         input: &mut EffectInput,
         mut call: impl FnMut(&mut dyn InputSource, &mut Feed),
     ) -> bool {
-        let mut feed = Feed { idle: self.idle(), input, source: 0, was_touched: false };
+        let mut feed = Feed::new(input, self.idle());
         for source in &mut self.sources {
             call(source.as_mut(), &mut feed);
             feed.source += 1;
         }
+        self.pressed_at = feed.pressed_at.or(self.pressed_at);
         if feed.was_touched || feed.input.pointers().next().is_some() {
             self.note_touch();
         }

@@ -88,7 +88,7 @@ impl Inbox {
                 return self.add_drop(Splash { position: [x, y], weight, size }, now);
             }
             // A controller's button sends 1 as it goes down, and 0 as it comes up.
-            (["calm"], Some([0.0])) => return Ok(()),
+            (["calm" | "scene" | "look" | "algorithm"], Some([0.0])) => return Ok(()),
             (["calm"], Some([] | [_])) => {
                 self.drops.clear();
                 Command::Calm
@@ -164,6 +164,15 @@ mod tests {
         let keys =
             (0..5000).map(|key| inbox.take(&message(&format!("set/{key}"), vec![1.into()]), now));
         assert_eq!(keys.flatten().count(), MAX_COMMANDS - 1);
+    }
+
+    #[test]
+    fn the_release_of_a_button_is_no_command_and_no_fault() {
+        let mut inbox = Inbox::default();
+        for address in ["scene", "look", "algorithm", "calm"] {
+            inbox.take(&message(address, vec![0.into()]), Instant::now()).unwrap();
+        }
+        assert!(!inbox.has_news());
     }
 
     #[test]

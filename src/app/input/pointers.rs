@@ -143,7 +143,7 @@ mod tests {
     fn outcome(config: InputConfig, events: &[WindowEvent]) -> (usize, bool) {
         let (mut input, mut pointers) =
             (oilwave::EffectInput::default(), Pointers { config, ..Pointers::default() });
-        let mut feed = Feed { input: &mut input, idle: 0.0, source: 0, was_touched: false };
+        let mut feed = Feed::new(&mut input, 0.0);
         let area = WindowArea { size: [100, 100], is_covered: &|at| at.x > 90.0 };
         events.iter().for_each(|event| pointers.window_event(event, &area, &mut feed));
         pointers.poll(&mut feed);

@@ -179,10 +179,7 @@ mod tests {
                 (Script { cues, ..Script::default() }, EffectInput::default());
             for step in 0..12 {
                 let step = Step { start: f64::from(step) * 0.1, end: f64::from(step + 1) * 0.1 };
-                script.step(
-                    step,
-                    &mut Feed { input: &mut input, idle: 0.0, source: 0, was_touched: false },
-                );
+                script.step(step, &mut Feed::new(&mut input, 0.0));
             }
             let is_between = |push: &Push| match push {
                 Push::Path { points, .. } => points.as_flattened().iter().all(|it| it.abs() <= 1.0),

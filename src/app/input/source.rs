@@ -55,20 +55,24 @@ pub struct Feed<'a> {
     pub idle: f64,
     pub(super) source: u8,
     pub(super) was_touched: bool,
+    pub(super) pressed_at: Option<Position>,
 }
 
-impl Feed<'_> {
+impl<'a> Feed<'a> {
+    pub fn new(input: &'a mut EffectInput, idle: f64) -> Self {
+        Self { input, idle, source: 0, was_touched: false, pressed_at: None }
+    }
+
     fn id(&self, own: u64) -> u64 {
         own << u8::BITS | u64::from(self.source)
     }
 
     pub fn pointer(&mut self, id: u64, position: Position) {
-        self.was_touched = true;
-        self.input.pointer(self.id(id), position);
+        self.contact(id, position.into(), true);
     }
 
     pub fn contact(&mut self, id: u64, contact: Splash, splashes: bool) {
-        self.was_touched = true;
+        (self.was_touched, self.pressed_at) = (true, Some(contact.position));
         self.input.contact(self.id(id), contact, splashes);
     }
 

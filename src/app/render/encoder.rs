@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use oilwave::internal::Size;
 use tempfile::TempDir;
 
 use super::output::Container;
-use super::sound::{Sound, add_sound, opus};
+use super::prores::mark_frames;
+use super::sound::{Sound, add_sound};
 use crate::app::ffmpeg::{self, Process, SCALE_FLAGS, words};
 use crate::app::interrupt::check_interrupt;
 
@@ -39,8 +40,8 @@ pub struct Encoder {
     /// For the sound, or a GIF's frames. Its one palette needs them all first, and ffmpeg alone
     /// would hold them in memory.
     scratch: TempDir,
-    /// Where the GIF goes.
-    gif: Option<PathBuf>,
+    container: Container,
+    path: PathBuf,
 }
 
 impl Encoder {
@@ -48,6 +49,8 @@ impl Encoder {
     /// the container is subsampled, and otherwise RGBA.
     pub fn start(container: Container, path: &Path, clip: &Clip) -> Result<(Self, ChildStdin)> {
         let [width, height] = clip.size;
+        let listed = ffmpeg::listing(ffmpeg::command("ffmpeg").arg("-encoders"))?;
+        let encoders = Vec::from_iter(listed.lines().filter_map(|it| it.split_whitespace().nth(1)));
         let mut command = ffmpeg::command("ffmpeg");
         let alpha = if clip.has_alpha { "a" } else { "" };
         let format = if container.is_subsampled() {
@@ -63,24 +66,32 @@ impl Encoder {
         if let Some(sound) = clip.sound.as_ref().filter(|_| container != Container::Gif) {
             add_sound(&mut command, sound, clip.frames, clip.fps, &scratch.path().join("sound"))?;
             command.args(words(match container {
-                Container::Webm => opus(),
+                Container::Webm if encoders.contains(&"libopus") => "-c:a libopus -b:a 160k",
+                // ffmpeg's own is the poorer one.
+                Container::Webm => "-c:a opus -strict experimental -b:a 160k",
                 Container::Mov => "-c:a pcm_s24le",
                 _ => "-c:a aac -b:a 192k",
             }));
         }
         let gif_frames = scratch.path().join("frames");
-        command.args(words(&video_options(container, clip)));
+        command.args(words(&video_options(container, clip, &encoders)?));
         command.arg(ffmpeg::file(if container == Container::Gif { &gif_frames } else { path }));
         let mut process = Process::start(command.stdin(Stdio::piped()))?;
         let pipe = process.child.stdin.take().context("no pipe")?;
-        let gif = (container == Container::Gif).then(|| path.to_owned());
-        Ok((Self { process, scratch, gif }, pipe))
+        Ok((Self { process, scratch, container, path: path.to_owned() }, pipe))
     }
 
     /// Waits for the file, once the pipe is closed.
     pub fn finish(mut self) -> Result<()> {
         wait(&mut self.process)?;
-        let Some(path) = &self.gif else { return Ok(()) };
+        match self.container {
+            Container::Gif => self.make_gif(),
+            Container::Mov => mark_frames(&self.path),
+            _ => Ok(()),
+        }
+    }
+
+    fn make_gif(&self) -> Result<()> {
         let [frames, palette] = ["frames", "palette"].map(|name| self.scratch.path().join(name));
         let mut command = ffmpeg::command("ffmpeg");
         command
@@ -96,35 +107,55 @@ impl Encoder {
         // Ordered dither stays put where the picture does, which keeps the file small.
         command
             .args(words("-lavfi paletteuse=dither=bayer:bayer_scale=4 -loop 0 -f gif"))
-            .arg(ffmpeg::file(path));
+            .arg(ffmpeg::file(&self.path));
         wait(&mut Process::start(&mut command)?)
     }
 }
 
-fn video_options(
-    container: Container,
-    &Clip { size: [width, height], has_alpha, quality, .. }: &Clip,
-) -> String {
+/// The best H.264 encoder among `encoders` that needs no special hardware, with its options.
+fn h264(
+    &Clip { size: [width, height], fps, quality, .. }: &Clip,
+    encoders: &[&str],
+) -> Result<String> {
+    if encoders.contains(&"libx264") {
+        let efforts = [
+            "-crf 26 -preset ultrafast",
+            "-crf 19 -preset superfast -b_strategy 0 -sc_threshold 0",
+            "-crf 11 -preset slow",
+        ];
+        return Ok(format!("libx264 {}", efforts[quality as usize]));
+    }
+    // The others are steered by a rate. These are bits for each pixel.
+    let rate = [0.1, 0.25, 0.6][quality as usize] * f64::from(width) * f64::from(height) * fps;
+    match ["h264_videotoolbox", "libopenh264", "h264_mf"].iter().find(|it| encoders.contains(it)) {
+        Some(encoder) => Ok(format!("{encoder} -b:v {:.0}", rate.clamp(1e6, 2e8))),
+        None => bail!(
+            "this ffmpeg has no H.264 encoder for .mp4; install one with libx264, or write .webm or .mov"
+        ),
+    }
+}
+
+fn video_options(container: Container, clip: &Clip, encoders: &[&str]) -> Result<String> {
+    let &Clip { size: [width, height], has_alpha, quality, .. } = clip;
     let by_quality = |choices: [&'static str; 3]| choices[quality as usize];
     let (filters, codec) = match container {
-        Container::Gif => return "-c:v ffvhuff -pix_fmt rgb24 -f nut".to_owned(),
+        Container::Gif => return Ok("-c:v ffvhuff -pix_fmt rgb24 -f nut".to_owned()),
         Container::Mp4 => {
             // H.264 as browsers play it has no odd sizes, so the last row or column is repeated.
             let (right, bottom) = (width % 2, height % 2);
             let pad = format!(
                 "scale,format=yuv444p,pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,scale,format=yuv420p,"
             );
-            let effort = by_quality([
-                "-crf 26 -preset ultrafast",
-                "-crf 19 -preset superfast -b_strategy 0 -sc_threshold 0",
-                "-crf 11 -preset slow",
-            ]);
             (
                 if right + bottom > 0 { pad } else { String::new() },
-                format!("libx264 {effort} -movflags +faststart -f mp4"),
+                format!("{} -movflags +faststart -f mp4", h264(clip, encoders)?),
             )
         }
         Container::Webm => {
+            ensure!(
+                encoders.contains(&"libvpx-vp9"),
+                "this ffmpeg has no VP9 encoder for .webm; install one with libvpx, or write .mp4 or .mov"
+            );
             let effort = by_quality([
                 "-deadline realtime -cpu-used 8",
                 "-deadline realtime -cpu-used 5",
@@ -147,7 +178,7 @@ fn video_options(
         }
     };
     let tags = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
-    format!("-vf {filters}{tags} {COLOR_TAGS} -c:v {codec}")
+    Ok(format!("-vf {filters}{tags} {COLOR_TAGS} -c:v {codec}"))
 }
 
 fn wait(process: &mut Process) -> Result<()> {

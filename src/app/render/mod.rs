@@ -5,6 +5,7 @@ mod encoder;
 mod looping;
 mod output;
 mod pixels;
+mod prores;
 mod sink;
 mod sound;
 mod staging;

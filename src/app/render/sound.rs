@@ -59,13 +59,3 @@ pub fn add_sound(
     command.args(ffmpeg::input(scratch)).args(words(&format!("-map 0:v -map 1:a -af {filters}")));
     Ok(())
 }
-
-/// ffmpeg's own Opus encoder is the poorer one, but not every build has the library.
-pub fn opus() -> &'static str {
-    let listed = ffmpeg::output(ffmpeg::command("ffmpeg").arg("-encoders"));
-    if listed.is_ok_and(|(list, _)| !String::from_utf8_lossy(&list).contains("libopus")) {
-        "-c:a opus -strict experimental -b:a 160k"
-    } else {
-        "-c:a libopus -b:a 160k"
-    }
-}

@@ -93,12 +93,13 @@ impl Backdrop {
     }
 
     /// The land: the mask, laid over the surface as the scene is, and the bars beside the scene.
+    /// Beside a see-through border, those would be a shore that cannot be seen.
     pub fn mask(&self, surface: Size) -> Result<Option<Mask>> {
         let placement = self.placement(surface);
         let has_bars = (0..2).any(|i| placement[i] * f64::from(surface[i]) >= 0.5);
         let mask = match &self.scene.mask {
             Some(mask) => mask.clone(),
-            None if has_bars => Mask::new([1, 1], [u8::MAX])?,
+            None if has_bars && !self.scene.has_clear_border => Mask::new([1, 1], [u8::MAX])?,
             None => return Ok(None),
         };
         Ok(Some(mask.placed(placement.map(|value| value as f32))?))
@@ -151,7 +152,7 @@ impl Backdrop {
     pub fn is_moving(&self) -> bool {
         self.is_fading()
             || self.is_unfinished()
-            || self.live().is_some_and(Live::moves_by_itself)
+            || self.live().is_some_and(|live| live.moves_by_itself() || live.shows_press())
             || self.stream().is_some_and(Stream::has_new_picture)
     }
 

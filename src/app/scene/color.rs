@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor};
+use oilwave::internal::Size;
 
 /// The conversion that a picture's ICC profile asks for.
 pub struct ToSrgb {
@@ -55,6 +56,14 @@ impl ToSrgb {
             let _ = self.transform.transform(&original, chunk);
         }
     }
+}
+
+/// Whether most of the border of these RGBA `pixels` can be seen through, as that of a logo can.
+pub fn has_clear_border(pixels: &[u8], size: Size) -> bool {
+    let [width, height] = size.map(|side| side as usize);
+    let rows = (0..width).flat_map(|x| [x, (height - 1) * width + x]);
+    let border = rows.chain((0..height).flat_map(|y| [y * width, y * width + width - 1]));
+    border.filter(|index| pixels[4 * index + 3] < 128).count() > width + height
 }
 
 /// Lays RGBA `pixels` over `background`. That and the result are premultiplied.

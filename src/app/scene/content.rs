@@ -14,7 +14,7 @@ use super::file_type::{
     FileType, GLSL_EXTENSIONS, RARE_PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, has_extension,
 };
 use super::picture;
-use super::video::{Probed, VideoFacts};
+use super::video::{OnlySound, Probed, VideoFacts};
 use crate::app::config_manager::Location;
 
 pub static BUILT_IN_ASSETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -74,8 +74,10 @@ impl Content {
             },
             FileType::Glsl => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let files =
-                    Shaders::from_files(path.parent().unwrap_or(Path::new("")), vec![name.clone()])?;
+                let files = Shaders::from_files(
+                    path.parent().unwrap_or(Path::new("")),
+                    vec![name.clone()],
+                )?;
                 Ok(Self::Live(LiveSource { files, name }))
             }
             FileType::Other if has_extension(path, GLSL_EXTENSIONS) => {
@@ -87,12 +89,14 @@ impl Content {
             FileType::Other if has_extension(path, VIDEO_EXTENSIONS) => {
                 Ok(Probed::with_ffmpeg(path)?.context("it holds no video")?.into())
             }
-            FileType::Other => Probed::with_ffmpeg(path).ok().flatten().map(Self::from).with_context(|| {
-                format!(
+            FileType::Other => match Probed::with_ffmpeg(path) {
+                Ok(Some(probed)) => Ok(probed.into()),
+                Err(error) if error.is::<OnlySound>() => Err(error),
+                _ => bail!(
                     "it is not a picture (PNG, JPEG, WebP, BMP, TIFF, GIF), a GLSL scene, or anything \
                      that an installed ffmpeg reads whole; if it is a picture, {CONVERT_ADVICE}"
-                )
-            }),
+                ),
+            },
         }
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use image::RgbaImage;
-use oilwave::internal::{Format, Pass, Program, Rect, RenderTexture, Scope, Size, Uniforms, Wrap};
+use oilwave::internal::{Format, Pass, Program, RenderTexture, Scope, Size, Uniforms, Wrap};
 use oilwave::{Mask, Position, Shaders};
 
 use super::fit::{cropped, fit_picture, placement};
@@ -59,6 +59,7 @@ pub struct Layer {
     fit: Fit,
     background: [u8; 4],
     size: Option<Size>,
+    pub has_clear_border: bool,
     pub mask: Option<Mask>,
     pub overlay: Option<Overlay>,
     is_mirrored: bool,
@@ -72,7 +73,8 @@ pub struct Layer {
 
 impl Layer {
     pub fn new(gl: &Scope, programs: &ScenePrograms, loaded: LoadedScene) -> Result<Self> {
-        let LoadedScene { config, options, prepared, size, mask, overlay } = loaded;
+        let LoadedScene { config, options, prepared, size, has_clear_border, mask, overlay } =
+            loaded;
         let mut fitted = None;
         let imagery = match prepared {
             Prepared::Picture(picture, pixels) => {
@@ -103,6 +105,7 @@ impl Layer {
             fit: config.fit,
             background: options.background,
             size,
+            has_clear_border,
             mask,
             overlay: overlay.map(Overlay::new).transpose()?,
             fitted,
@@ -192,7 +195,7 @@ impl Layer {
             }
             Imagery::Live(live) if is_blank || live.can_change() => {
                 live.follow_pointer(size, &self.time);
-                live.draw(gl, fitted, Rect::of(size), &self.time);
+                live.draw_in_bands(gl, fitted, &self.time);
             }
             Imagery::Stream(stream, _) if !is_blank && !stream.has_new_picture() => {}
             Imagery::Stream(stream, _) if cropped.is_some() => {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use image::RgbaImage;
 use oilwave::internal::{
-    Pass, Program, Rect, RenderTexture, Scope, Size, TIME_PERIOD, Texture, Uniforms, Wrap,
+    BLOCK, Pass, Program, Rect, RenderTexture, Scope, Size, TIME_PERIOD, Texture, Uniforms, Wrap,
     shader_time, unknown_name,
 };
 use oilwave::{LookValues, Parameters, Position, Shaders};
@@ -21,6 +21,7 @@ const OTHER_INPUTS: [&str; 5] =
     ["iResolution", "iFrameRate", "iMouse", "iSampleRate", "iChannelResolution"];
 /// For this many seconds after `iTime` starts again, the old time runs on and fades out.
 const RESTART_FADE: f32 = 4.0;
+const BAND_PIXELS: u32 = 1 << 18;
 /// A float holds every whole number below this.
 const FRAME_LIMIT: u64 = 1 << 24;
 
@@ -144,6 +145,11 @@ impl Live {
         CLOCKS.iter().any(|uniform| self.program.uses(uniform))
     }
 
+    /// Whether it has yet to be shown that the pointer is up.
+    pub fn shows_press(&self) -> bool {
+        self.mouse[2] > 0.0 && self.program.uses("iMouse")
+    }
+
     pub fn can_change(&self) -> bool {
         self.moves_by_itself() || self.program.uses("iMouse")
     }
@@ -163,6 +169,16 @@ impl Live {
             None => [x, y, -down_x.abs(), -down_y.abs()],
         };
         self.mouse != [x, y, down_x, down_y] && self.program.uses("iMouse")
+    }
+
+    /// Draws all of `into`, in parts that are short enough for Windows not to take the GPU for hung.
+    pub fn draw_in_bands(&self, gl: &Scope, into: &RenderTexture, time: &SceneTime) {
+        let [width, height] = into.size();
+        let rows = (BAND_PIXELS / width).max(1).next_multiple_of(BLOCK);
+        for first in (0..height).step_by(rows as usize) {
+            self.draw(gl, into, Rect::of([width, rows]).moved([0, first as i32]), time);
+            gl.flush();
+        }
     }
 
     pub fn draw(&self, gl: &Scope, into: &RenderTexture, area: Rect, time: &SceneTime) {

@@ -7,7 +7,7 @@ use image::RgbaImage;
 use oilwave::Mask;
 use oilwave::internal::Size;
 
-use super::color::lay_over;
+use super::color::{has_clear_border, lay_over};
 use super::content::{Content, LiveSource};
 use super::fit::fit_picture;
 use super::video::{Camera, Output, Pace, Stream, Video};
@@ -66,6 +66,7 @@ pub struct LoadedScene {
     pub(super) options: LoadOptions,
     pub(super) prepared: Prepared,
     pub(super) size: Option<Size>,
+    pub(super) has_clear_border: bool,
     pub(super) mask: Option<Mask>,
     pub(super) overlay: Option<RgbaImage>,
 }
@@ -78,6 +79,7 @@ impl LoadedScene {
     pub fn new(config: &SceneConfig, content: Content, options: &LoadOptions) -> Result<Self> {
         let LoadOptions { surface, background, .. } = *options;
         let size = content.size();
+        let is_clear = matches!(&content, Content::Picture(it) if has_clear_border(it, it.dimensions().into()));
         let prepared = match content {
             Content::Picture(mut picture) => {
                 lay_over(&mut picture, background);
@@ -94,6 +96,8 @@ impl LoadedScene {
             }
             moving => Prepared::Stream(open_stream(&config.source, moving, options)?),
         };
+        let has_clear_border = is_clear
+            || matches!(&prepared, Prepared::Stream(Stream::Video(it)) if it.has_clear_border);
         let mask = config.mask.as_ref().map(read_mask).transpose()?;
         let overlay = config
             .overlay
@@ -101,7 +105,15 @@ impl LoadedScene {
             .map(Content::read_still)
             .transpose()
             .context("scenes.overlay")?;
-        Ok(Self { config: config.clone(), options: options.clone(), prepared, size, mask, overlay })
+        Ok(Self {
+            config: config.clone(),
+            options: options.clone(),
+            prepared,
+            size,
+            has_clear_border,
+            mask,
+            overlay,
+        })
     }
 
     /// The files that a GLSL scene includes.

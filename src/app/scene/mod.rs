@@ -24,4 +24,4 @@ pub use layer::ScenePrograms;
 pub use live::Live;
 pub use load::{LoadOptions, LoadedScene, open_stream};
 pub use textures::Textures;
-pub use video::{Pace, Stream, VideoFacts};
+pub use video::{Pace, Stream, VideoFacts, list_cameras};

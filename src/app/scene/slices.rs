@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use oilwave::Position;
-use oilwave::internal::{Format, Rect, RenderTexture, Scope, Size};
+use oilwave::internal::{BLOCK, Format, Rect, RenderTexture, Scope, Size};
 
 use super::live::{Live, SceneTime};
 
@@ -14,8 +14,6 @@ const SLOW: f64 = 0.05;
 /// for the water at 60 Hz.
 const SLICE_SHARE: f64 = 1.0 / 3.0;
 const SHORTEST_SLICE: f64 = 0.01;
-/// Drivers shade blocks of this many rows.
-const BLOCK: u32 = 4;
 /// A first picture that would take more seconds than this is shown this many times smaller at first.
 const LONGEST_WAIT: f64 = 0.25;
 const PREVIEW_SHRINK: u32 = 8;

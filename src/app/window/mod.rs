@@ -15,5 +15,6 @@ mod session;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 mod view;
+mod workspace;
 
 pub use event_loop::{list_monitors, run};

@@ -35,6 +35,8 @@ pub struct Playlist {
     pub options: LoadOptions,
     /// The newest request, until it is answered.
     pending: Option<Request>,
+    /// The scene that was last chosen, even if another had to stand in for it.
+    chosen: Option<Location>,
     requests_made: u64,
     requests: Sender<(u64, SceneConfig, LoadOptions)>,
     answers: Receiver<(u64, Result<LoadedScene>)>,
@@ -66,6 +68,7 @@ impl Playlist {
             shown_at: Instant::now(),
             options,
             pending: None,
+            chosen: None,
             requests_made: 0,
             requests,
             answers,
@@ -96,14 +99,24 @@ impl Playlist {
         ]
     }
 
+    /// Whether the scene at `index` is showing or on its way, or was the last to be chosen and is broken.
+    pub fn is_chosen(&self, index: usize) -> bool {
+        let source = &self.scenes[index].source;
+        self.index_of(self.heading_for()) == Some(index)
+            || (self.chosen.as_ref() == Some(source) && self.reported.contains(source))
+    }
+
+    fn heading_for(&self) -> &SceneConfig {
+        self.pending.as_ref().map_or(&self.current, |request| &request.scene)
+    }
+
     pub fn choose(&mut self, index: usize) {
+        self.chosen = self.scenes.get(index).map(|scene| scene.source.clone());
         self.switch(index, QUICK_FADE, Some(self.scenes.len().saturating_sub(1)));
     }
 
     pub fn next(&mut self) {
-        self.choose(
-            self.after(self.pending.as_ref().map_or(&self.current, |request| &request.scene)),
-        );
+        self.choose(self.after(self.heading_for()));
     }
 
     /// Adds a file or a folder to the list, and shows it.
@@ -121,6 +134,7 @@ impl Playlist {
 
     /// Looks in the folders again. If the present scene has gone, the show goes on.
     pub fn list_again(&mut self) {
+        self.chosen = None;
         self.scenes = open_folders(&self.sources).0;
         if self.index_of(&self.current).is_none() && !self.is_switching() {
             self.next();

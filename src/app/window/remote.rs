@@ -33,7 +33,7 @@ impl Remote {
     }
 }
 
-/// A refusal is its reason, and the case in hand.
+/// A controller may repeat itself, so what is so already gives no action. A refusal is its reason, and the case in hand.
 fn resolve(
     command: &Command,
     View { project, water, playlist, .. }: &View,
@@ -49,10 +49,12 @@ fn resolve(
             if matches!(source, Location::Camera(..)) && !is_open {
                 return Err(("a camera is not open", format!("as {} is not", names[index])));
             }
-            Some(Action::Scene(index))
+            (!playlist.is_chosen(index)).then_some(Action::Scene(index))
         }
         Command::Choose(choice, pick) => {
-            Some(Action::Choose(*choice, find(pick, &project.choices(*choice).2)?))
+            let (_, chosen, names) = project.choices(*choice);
+            let index = find(pick, &names)?;
+            (names[index] != chosen).then_some(Action::Choose(*choice, index))
         }
         Command::Set(key, value) => {
             let name = key.to_string();

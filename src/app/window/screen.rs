@@ -13,6 +13,7 @@ use super::pacing::Pacing;
 use super::panel::Gui;
 use super::problems::Origin;
 use super::session::Session;
+use super::workspace::Workspace;
 use super::{keys, placement};
 use crate::app::action::{Action, Waker};
 use crate::app::config_manager::WindowConfig;
@@ -29,6 +30,7 @@ pub struct Screen {
     placed: WindowConfig,
     title: String,
     is_occluded: bool,
+    workspace: Workspace,
     // Last, so that the context outlives the objects above.
     gl_window: GlWindow,
 }
@@ -62,6 +64,7 @@ impl Screen {
             placed,
             title: String::new(),
             is_occluded: false,
+            workspace: Workspace::of(&gl_window.window),
             gl_window,
         })
     }
@@ -135,8 +138,12 @@ impl Screen {
         }
 
         let must_draw = self.session.must_draw();
-        let is_hidden =
-            || self.is_occluded || self.size.contains(&0) || window.is_minimized() == Some(true);
+        let is_hidden = || {
+            self.is_occluded
+                || self.size.contains(&0)
+                || window.is_minimized() == Some(true)
+                || self.workspace.is_hidden()
+        };
         let mut frame_due = None;
         if (must_draw || keeps_time) && now < self.pacing.next_frame {
             frame_due = Some(self.pacing.next_frame);

@@ -172,8 +172,8 @@ impl Session {
             Action::Choose(choice, index) => {
                 let (key, _, names) = self.project.choices(choice);
                 let Some(name) = names.get(index) else { return Ok(()) };
-                self.hint(name);
                 self.try_apply(Action::Set(key, name.into()))?;
+                self.hint(name);
             }
             Action::NextScene => self.playlist.next(),
             Action::Scene(index) => self.playlist.choose(index),
@@ -246,7 +246,14 @@ impl Session {
         (self.reload_by, self.blank_files) = (None, files.blanks);
         match self.project.rebuild(files, &mut faults, |candidate| self.water.configure(candidate))
         {
-            Ok((candidate, ())) => self.swap_in(candidate),
+            Ok((candidate, ())) => {
+                let edited = candidate.edited_choices(&self.project);
+                self.swap_in(candidate);
+                // A broken one is reported as a fault of its own.
+                edited
+                    .into_iter()
+                    .for_each(|(choice, index)| _ = self.try_apply(Action::Choose(choice, index)));
+            }
             Err(error) => faults.config = faults.config.or(Some(error)),
         }
         self.problems.set(Origin::Config, faults.config);
@@ -265,8 +272,12 @@ impl Session {
             self.playlist.reload();
         }
         if before.scenes != config.scenes {
+            let shown = self.playlist.current().clone();
             self.playlist.follow(config.scenes.clone());
-            self.enter_scene(false);
+            if *self.playlist.current() != shown {
+                self.enter_scene(false);
+            }
+            self.watch();
         }
     }
 

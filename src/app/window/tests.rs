@@ -1,5 +1,7 @@
 //! The session with no window: everything that the window does but draw on a desktop.
 
+mod control;
+mod editing;
 mod slow_scenes;
 
 use std::net::UdpSocket;

@@ -13,8 +13,10 @@ use crate::rect::Rect;
 use crate::resolution_adapt::extent;
 use crate::shader::PassName;
 
-/// The parameters that the effect's own passes read, each with its value for a look that has none.
-const DEFAULTS: [(&str, f32); 3] = [("wind", 0.0), ("depth", 1.0), ("sun", 325.0)];
+/// The parameters that the effect's own passes read: each with its name there, and its value for a
+/// look that has none.
+const DEFAULTS: [(&str, &str, f32); 3] =
+    [("wind", "wind_strength", 0.0), ("depth", "water_depth", 1.0), ("sun", "sun_degrees", 325.0)];
 
 /// Whether a look with this `FAINT_SLOPE` is likely to show such water. Under half of it, none does.
 pub fn may_show(Report { height, slope }: Report, faint_slope: f32) -> bool {
@@ -77,8 +79,8 @@ impl WaterWaveShow {
     ) -> Uniforms {
         let Layout { grid, light_margin, .. } = self.layout;
         let waves = Wind::of(look).waves(grid, light_margin, clock.water_time(), period);
-        let with_value = |uniforms: Uniforms, (name, default)| {
-            uniforms.with(name, [look.number(name).unwrap_or(default)])
+        let with_value = |uniforms: Uniforms, (name, uniform, default)| {
+            uniforms.with(uniform, [look.number(name).unwrap_or(default)])
         };
         (DEFAULTS.into_iter().fold(water.uniforms(), with_value))
             .with("cells", grid.cells.map(|cells| cells as f32))

@@ -8,14 +8,12 @@ use crate::effect::constants::TILE;
 use crate::effect::material::Material;
 use crate::effect::show::{ShowFrame, may_show};
 use crate::effect::simulation::{Activity, Report, SURVEY_PERIOD, Water};
-use crate::gl::{RenderTexture, Scope, Source, SourceFacts};
+use crate::gl::{BLOCK, RenderTexture, Scope, Source, SourceFacts};
 use crate::rect::{Rect, Size};
 use crate::shader::PassName;
 
 /// A report is in use until it is this many steps old.
 const OLDEST_REPORT: u32 = 2 * SURVEY_PERIOD;
-/// Drivers shade square blocks of pixels, and would shade one twice if two rectangles shared it.
-const BLOCK: u32 = 4;
 /// Waves that show are expected to cross no more tiles than this between reports.
 const LIKELY_SPREAD: u32 = 2;
 

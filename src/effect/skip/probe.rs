@@ -10,7 +10,7 @@ use crate::gl::Program;
 use crate::shader::{Group, PassName, is_fed};
 
 /// What a look may read of the effect and still draw flat water alike in every frame.
-const STILL_INPUTS: [&str; 11] = [
+const STILL_INPUTS: [&str; 10] = [
     "scene",
     "shore",
     "land_map",
@@ -20,8 +20,7 @@ const STILL_INPUTS: [&str; 11] = [
     "extent",
     "target_size",
     "target_area",
-    "sun",
-    "depth",
+    "sun_degrees",
 ];
 
 fn probe(material: &Material, pass: PassName) -> Result<&Program, String> {

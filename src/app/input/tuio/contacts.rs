@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use oilwave::{EffectInput, Position, Splash};
+use oilwave::{EffectInput, Position, Splash, Step};
 
 use super::frame::Touch;
 use super::tracker::{Contact, Tracker};
@@ -18,11 +18,41 @@ const SIZE_STEP: f32 = 1.1;
 /// The size of the drop that a blob's step makes.
 const STEP_SIZE: f32 = 1.6;
 
+/// A blob stands still once it has kept within this share of its radius for so many seconds. It then
+/// pushes no more, since a wide push in one place digs a crater.
+const SWAY: f32 = 0.15;
+const STANDING_SECONDS: f64 = 0.3;
+
+struct Blob {
+    /// As it was last reported.
+    contact: Splash,
+    /// Where it last took a step, and on which side of its way.
+    stride: (Position, f32),
+    /// Where it has stood, and for how many seconds.
+    stand: (Position, f64),
+}
+
+impl Blob {
+    fn push(&self) -> Splash {
+        let is_standing = self.stand.1 > STANDING_SECONDS;
+        Splash { weight: if is_standing { 0.0 } else { self.contact.weight }, ..self.contact }
+    }
+
+    fn follow(&mut self, contact: Splash, water: &mut EffectInput) {
+        self.contact = contact;
+        if water.distance(self.stand.0, contact.position) > SWAY * contact.size * water.radius() {
+            self.stand = (contact.position, 0.0);
+        }
+        if contact.size > STEP_SIZE {
+            step(&mut self.stride, contact, water);
+        }
+    }
+}
+
 pub struct Tuio {
     config: TuioConfig,
     listener: Listener<Tracker>,
-    /// For each blob, where it last took a step, and on which side of its way.
-    strides: BTreeMap<u64, (Position, f32)>,
+    blobs: BTreeMap<u64, Blob>,
 }
 
 impl Tuio {
@@ -30,7 +60,7 @@ impl Tuio {
         Self {
             config: TuioConfig::default(),
             listener: Listener::new(wake),
-            strides: BTreeMap::new(),
+            blobs: BTreeMap::new(),
         }
     }
 }
@@ -49,20 +79,34 @@ impl InputSource for Tuio {
 
     fn poll(&mut self, water: &mut Feed) {
         self.listener.receiver().drain(|&Contact { serial, touch, splashes, .. }, is_lifted| {
-            let contact = splash(&self.config, touch, water.input);
-            water.contact(serial, contact, splashes);
-            if contact.size > STEP_SIZE {
-                step(
-                    self.strides.entry(serial).or_insert((contact.position, 1.0)),
+            let mut contact = splash(&self.config, touch, water.input);
+            if touch.size != [0.0; 2] {
+                let at = contact.position;
+                let blob = self.blobs.entry(serial).or_insert(Blob {
                     contact,
-                    water.input,
-                );
+                    stride: (at, 1.0),
+                    stand: (at, 0.0),
+                });
+                blob.follow(contact, water.input);
+                contact = blob.push();
             }
+            water.contact(serial, contact, splashes);
             if is_lifted {
-                self.strides.remove(&serial);
+                self.blobs.remove(&serial);
                 water.lift(serial);
             }
         });
+    }
+
+    /// A tracker may send nothing of a blob that stands still.
+    fn step(&mut self, Step { start, end }: Step, water: &mut Feed) {
+        for (&serial, blob) in &mut self.blobs {
+            let before = blob.push();
+            blob.stand.1 += end - start;
+            if blob.push() != before {
+                water.contact(serial, blob.push(), false);
+            }
+        }
     }
 }
 

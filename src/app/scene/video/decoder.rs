@@ -11,7 +11,7 @@ use oilwave::internal::Size;
 use super::animation;
 use super::facts::{Codec, VideoFacts};
 use crate::app::ffmpeg::Process;
-use crate::app::scene::color::lay_over;
+use crate::app::scene::color::{has_clear_border, lay_over};
 use crate::app::scene::fit::flip_rows;
 
 /// Frames that are decoded ahead of the one shown.
@@ -23,6 +23,8 @@ pub struct VideoFrame {
     pub pixels: Arc<Vec<u8>>,
     /// Counted from the start of the round.
     pub number: u64,
+    /// Before the background was laid under it.
+    pub has_clear_border: bool,
 }
 
 /// What the frames are decoded to.
@@ -33,7 +35,7 @@ pub struct Output {
 }
 
 pub enum Decoded {
-    VideoFrame(VideoFrame),
+    Frame(VideoFrame),
     NotYet,
     End,
 }
@@ -78,7 +80,7 @@ impl Decoder {
         let next =
             if waits { self.frames.recv().map_err(Into::into) } else { self.frames.try_recv() };
         match next {
-            Ok(frame) => frame.map(Decoded::VideoFrame),
+            Ok(frame) => frame.map(Decoded::Frame),
             Err(TryRecvError::Empty) => Ok(Decoded::NotYet),
             Err(TryRecvError::Disconnected) => Ok(Decoded::End),
         }
@@ -115,14 +117,21 @@ fn send_raw_frames(mut pipe: impl Read, output: Output, sender: &SyncSender<Resu
     let bytes = output.size[0] as usize * output.size[1] as usize * 4;
     let (mut last, mut buffers) = (Arc::new(Vec::new()), Buffers::default());
     for number in 0.. {
+        let mut is_clear = false;
         let pixels = buffers.fill(bytes, |pixels| {
-            pipe.read_exact(pixels).map(|()| lay_over(pixels, output.background))
+            pipe.read_exact(pixels)?;
+            is_clear = has_clear_border(pixels, output.size);
+            lay_over(pixels, output.background);
+            Ok(())
         });
         let Ok(pixels) = pixels else { return };
         if pixels != last {
             last = pixels;
         }
-        if sender.send(Ok(VideoFrame { pixels: last.clone(), number })).is_err() {
+        if sender
+            .send(Ok(VideoFrame { pixels: last.clone(), number, has_clear_border: is_clear }))
+            .is_err()
+        {
             return;
         }
     }
@@ -141,10 +150,14 @@ fn send_animation(
             Size::from(picture.dimensions()) == output.size,
             "it is past this driver's limit for a texture; scale it down"
         );
+        let has_clear_border = has_clear_border(&picture, output.size);
         lay_over(&mut picture, output.background);
         flip_rows(&mut picture, output.size);
         let number = f64::round(start * facts.fps) as u64;
-        if sender.send(Ok(VideoFrame { pixels: Arc::new(picture.into_raw()), number })).is_err() {
+        if sender
+            .send(Ok(VideoFrame { pixels: Arc::new(picture.into_raw()), number, has_clear_border }))
+            .is_err()
+        {
             break;
         }
         start += seconds;

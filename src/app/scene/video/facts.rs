@@ -38,6 +38,12 @@ pub struct VideoFacts {
     pub(super) codec: Codec,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "it holds no video, only sound, to which the water does not react; give a picture, a video or a camera"
+)]
+pub struct OnlySound;
+
 /// What a file that might move turns out to be.
 pub enum Probed {
     Still(RgbaImage),
@@ -78,7 +84,9 @@ impl Probed {
     /// Asks ffmpeg. `None` if it finds no picture in the file.
     pub fn with_ffmpeg(path: &Path) -> Result<Option<Self>> {
         let report = Report::of(path)?;
-        let Some(mut stream) = report.picture().cloned() else { return Ok(None) };
+        let Some(mut stream) = report.picture().cloned() else {
+            return report.sound().map_or(Ok(None), |_| Err(OnlySound.into()));
+        };
         stream.find_field_order(path)?;
         let track = Track { report, stream };
         let most = (path.metadata()?.len() > QUICK_SCAN_BYTES).then_some(QUICK_SCAN_PACKETS);

@@ -11,8 +11,8 @@ mod still;
 mod stream;
 mod timeline;
 
-pub use self::camera::Camera;
+pub use self::camera::{Camera, list_cameras};
 pub(super) use self::decoder::Output;
-pub use self::facts::{Probed, VideoFacts};
+pub use self::facts::{OnlySound, Probed, VideoFacts};
 pub use self::player::{Pace, Video};
 pub use self::stream::Stream;

@@ -32,7 +32,7 @@ pub enum Pace {
 
 /// What the decoder has given that is not due yet.
 enum Upcoming {
-    VideoFrame(VideoFrame),
+    Frame(VideoFrame),
     /// The next round, which starts after this many frames.
     Round(f64),
 }
@@ -51,6 +51,8 @@ pub struct Video {
     next_decoder: Option<Decoder>,
     /// The first round's pictures, while they fit.
     kept: Option<Vec<VideoFrame>>,
+    /// That of its first picture.
+    pub has_clear_border: bool,
     /// How many have ended.
     pub rounds: u64,
     /// The last round failed, and that has been said.
@@ -61,7 +63,7 @@ impl Video {
     /// Starts decoding, and waits for the first frame.
     pub fn start(facts: VideoFacts, pace: Pace, output: Output) -> Result<Self> {
         let mut decoder = Decoder::start(&facts, output)?;
-        let Decoded::VideoFrame(first) = decoder.next(true)? else {
+        let Decoded::Frame(first) = decoder.next(true)? else {
             bail!("it holds no frames that can be decoded. {}", decoder.finish()?);
         };
         let loops = match pace {
@@ -75,6 +77,7 @@ impl Video {
             loops,
             played: 0.0,
             kept: loops.then(|| vec![first.clone()]),
+            has_clear_border: first.has_clear_border,
             shown: first,
             is_new: true,
             upcoming: None,
@@ -134,7 +137,7 @@ impl Video {
                 None => self.decode().with_context(cannot)?,
             };
             match upcoming {
-                Some(Upcoming::VideoFrame(frame)) if self.is_due(frame.number as f64) => {
+                Some(Upcoming::Frame(frame)) if self.is_due(frame.number as f64) => {
                     self.show(frame)
                 }
                 Some(Upcoming::Round(after)) if self.loops && self.is_due(after) => {
@@ -165,10 +168,10 @@ impl Video {
         Ok(match self.decoder.next(!self.is_live)? {
             Decoded::NotYet => None,
             // Every round takes the same time, or the sound would drift.
-            Decoded::VideoFrame(frame) if is_measured && frame.number as f64 >= frames => {
+            Decoded::Frame(frame) if is_measured && frame.number as f64 >= frames => {
                 Some(Upcoming::Round(frames))
             }
-            Decoded::VideoFrame(frame) => Some(Upcoming::VideoFrame(frame)),
+            Decoded::Frame(frame) => Some(Upcoming::Frame(frame)),
             Decoded::End => {
                 let log = self.decoder.finish()?;
                 // A complaint alone is no failure: captures start with some.

@@ -1,7 +1,7 @@
 //! The panel.
 
 use egui::{
-    Area, Color32, ComboBox, Context, Id, RichText, ScrollArea, Slider, SliderClamping, Ui,
+    Area, Color32, ComboBox, Context, Id, Label, RichText, ScrollArea, Slider, SliderClamping, Ui,
 };
 use oilwave::{Edges, Value};
 
@@ -13,6 +13,10 @@ use crate::app::window::view::View;
 
 const WIDTH: f32 = 306.0;
 const MARGIN: f32 = 10.0;
+/// The height of what does not scroll.
+const HEAD_AND_FOOT: f32 = 62.0;
+/// Words in the names of the drivers that draw on the processor.
+const SOFTWARE: [&str; 5] = ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"];
 
 pub fn set_style(context: &Context) {
     context.set_theme(egui::Theme::Dark);
@@ -53,10 +57,18 @@ pub fn panel(
             ui.separator();
             ScrollArea::vertical()
                 .auto_shrink([false, true])
+                .max_height(height - HEAD_AND_FOOT)
                 .show(ui, |ui| contents(ui, view, actions));
+            ui.separator();
+            ui.add(Label::new(RichText::new(describe(&view.water.renderer)).small()).truncate());
         });
     });
     shown.response.rect
+}
+
+fn describe(renderer: &str) -> String {
+    let is_software = SOFTWARE.iter().any(|word| renderer.to_lowercase().contains(word));
+    format!("{} {renderer}", if is_software { "No GPU, so it is slow:" } else { "Drawn by" })
 }
 
 fn contents(ui: &mut Ui, View { project, water, playlist, .. }: &View, actions: &mut Vec<Action>) {

@@ -1,6 +1,6 @@
 //! What is drawn over the water. It reads a view, and answers with actions.
 
-mod controls;
+pub(super) mod controls;
 mod gui;
 mod notices;
 

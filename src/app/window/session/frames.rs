@@ -50,6 +50,7 @@ impl Session {
             self.discard_input();
         }
         if self.toggles.is_paused {
+            self.water.inputs.pressed_at = None;
             self.water.backdrop.advance_fade(elapsed);
             return self.water.lay_out_land(size);
         }

@@ -1,4 +1,4 @@
-//! Cameras, read through ffmpeg. Only the newest frame is kept, and all who ask for one share it.
+//! Reading a camera. Only the newest frame is kept, and all who ask for one share it.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
@@ -8,19 +8,25 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use oilwave::internal::Size;
 
-use super::decoder::Buffers;
+use super::devices::Cameras;
 use crate::app::config_manager::check_size;
 use crate::app::ffmpeg::{self, Process, words};
+use crate::app::scene::video::decoder::Buffers;
 
 const RETRY: Duration = Duration::from_secs(1);
 /// A camera that gives no frame for this long is opened again.
 const LONGEST_SILENCE: Duration = Duration::from_secs(8);
-/// A PAM picture tells its own size. More than one thread would hold frames back.
-const OUTPUT: &str = "-an -vf scale='min(iw,1920)':-1,vflip -r 30 -pix_fmt rgba -c:v pam -threads 1 -flush_packets 1 -f image2pipe pipe:1";
+/// Pictures that were read while opening are dropped, and none is held back.
+const INPUT: &str = "-fflags nobuffer -flags low_delay";
+/// Pictures are thinned to 30 a second and then numbered in a row, since ffmpeg would fill any gap
+/// with copies, behind which the newest would wait. A PAM picture tells its own size. More than one
+/// thread would hold frames back.
+const OUTPUT: &str = "-an -vf select='isnan(prev_selected_t)+gte(abs(t-prev_selected_t),0.025)',settb=1/30,setpts=N,\
+    scale='min(iw,1920)':-1,vflip -r 30 -pix_fmt rgba -c:v pam -threads 1 -flush_packets 1 -f image2pipe pipe:1";
 const MAX_HEADER: u64 = 256;
 
 /// A device can be opened only once.
-static OPEN: Mutex<BTreeMap<u32, Weak<Mutex<Device>>>> = Mutex::new(BTreeMap::new());
+static OPEN: Mutex<BTreeMap<u32, Weak<Mutex<Opened>>>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone)]
 pub struct Picture {
@@ -33,7 +39,7 @@ pub struct Picture {
 
 /// Dropping it ends ffmpeg, and with that the thread that reads it.
 #[derive(Default)]
-struct Device {
+struct Opened {
     newest: Option<Picture>,
     fault: Option<String>,
     /// With the time of its start, or of its last frame.
@@ -45,7 +51,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub struct Camera {
-    device: Arc<Mutex<Device>>,
+    device: Arc<Mutex<Opened>>,
     /// One black pixel, until the first frame comes.
     pub picture: Picture,
     pub is_new: bool,
@@ -84,7 +90,7 @@ impl Camera {
     }
 }
 
-fn keep_reading(number: u32, device: &Weak<Mutex<Device>>) {
+fn keep_reading(number: u32, device: &Weak<Mutex<Opened>>) {
     for round in (1..).take_while(|_| device.strong_count() > 0) {
         if let (Err(why), Some(device)) = (read(number, device, round), device.upgrade()) {
             // The first reason stays, so that it is told once.
@@ -97,15 +103,19 @@ fn keep_reading(number: u32, device: &Weak<Mutex<Device>>) {
 }
 
 /// Reads until the camera fails, or is no longer wanted.
-fn read(number: u32, device: &Weak<Mutex<Device>>, round: u64) -> Result<()> {
+fn read(number: u32, device: &Weak<Mutex<Opened>>, round: u64) -> Result<()> {
+    let found = Cameras::HERE.list()?.nth(number as usize);
+    let input = Cameras::HERE
+        .input(&found.context("there is no such camera; `oilwave cameras` lists them")?);
+    let mut command = ffmpeg::command("ffmpeg");
     let (process, pipe) =
-        Process::start_reading(ffmpeg::command("ffmpeg").args(input(number)?).args(words(OUTPUT)))?;
+        Process::start_reading(command.args(words(INPUT)).args(input).args(words(OUTPUT)))?;
     let (mut pipe, mut buffers) = (BufReader::new(pipe), Buffers::default());
     let held = || device.upgrade().context("it is closed");
     locked(&*held()?).running = Some((process, Instant::now()));
     while let Some((size, pixels)) = read_picture(&mut pipe, &mut buffers) {
         let device = held()?;
-        let Device { newest, fault, running } = &mut *locked(&device);
+        let Opened { newest, fault, running } = &mut *locked(&device);
         (*newest, *fault) = (Some(Picture { pixels, size, round }), None);
         running.iter_mut().for_each(|(_, last_heard)| *last_heard = Instant::now());
     }
@@ -128,39 +138,6 @@ fn read_picture(pipe: &mut impl BufRead, buffers: &mut Buffers) -> Option<(Size,
     ))
 }
 
-/// The arguments that read the camera.
-fn input(number: u32) -> Result<Vec<String>> {
-    let (options, device) = if cfg!(windows) {
-        let listed = ffmpeg::command("ffmpeg")
-            .args(words("-v info -list_devices true -f dshow -i dummy"))
-            .output();
-        let log = String::from_utf8_lossy(&listed.context("this needs ffmpeg on PATH")?.stderr)
-            .into_owned();
-        (
-            "-f dshow",
-            format!(
-                "video={}",
-                directshow_cameras(&log).nth(number as usize).context("there is no such camera")?
-            ),
-        )
-    } else if cfg!(target_os = "macos") {
-        ("-f avfoundation -framerate 30", format!("{number}:none"))
-    } else {
-        ("-f v4l2", format!("/dev/video{number}"))
-    };
-    Ok(words(options).map(str::to_owned).chain(["-i".to_owned(), device]).collect())
-}
-
-/// DirectShow knows cameras only by name. Before version 5, ffmpeg lists them under a heading.
-fn directshow_cameras(log: &str) -> impl Iterator<Item = &str> {
-    let has_headings = log.contains("DirectShow video devices");
-    let lines = log.lines().take_while(|line| !line.contains("DirectShow audio devices"));
-    let cameras = lines.filter(move |line| {
-        !line.contains("Alternative name") && (has_headings || line.contains("\" (video"))
-    });
-    cameras.filter_map(|line| Some(line.split_once('"')?.1.rsplit_once('"')?.0))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -179,15 +156,6 @@ mod tests {
                 pictures.iter().all(|(size, pixels)| pixels.len() as u32 == 4 * size[0] * size[1])
             );
             assert!(pictures.len() == 2 || seed % 4 > 0);
-        }
-    }
-
-    #[test]
-    fn directshow_lists_cameras_in_two_forms() {
-        let new = "[dshow] \"Mic\" (audio)\n[dshow] \"Cam A\" (video)\n[dshow]  Alternative name \"@a\"\n[dshow] \"B\" (video, audio)";
-        let old = "DirectShow video devices\n \"Cam A\"\n Alternative name \"@a\"\n \"B\"\nDirectShow audio devices\n \"Mic\"";
-        for log in [new, old] {
-            assert_eq!(Vec::from_iter(directshow_cameras(log)), ["Cam A", "B"]);
         }
     }
 }
