@@ -1,7 +1,7 @@
 //! From what a driver says of a shader to the line at fault, and to what would work there.
 
-use super::expand::Line;
 use super::expression::tokens;
+use super::line::Line;
 use super::syntax::{directive, has_word, is_in_name};
 use crate::error::{ShaderError, nearest_name};
 

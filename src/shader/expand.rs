@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::files::{Shaders, is_effect_file};
+use super::line::Line;
 use super::macros::{Defines, IS_ZERO, Macros, Truth};
 use super::parameter::Parameters;
 use super::syntax::{self, directive, has_word, include_candidates, included_name, strip_comments};
@@ -14,32 +15,6 @@ use crate::error::ShaderError;
 pub const MAX_INCLUDE_DEPTH: usize = 32;
 /// Goes before the name of a uniform of the effect's, if a `#pragma` line takes that name.
 pub const HIDDEN: &str = "oilwave_hidden_";
-
-#[derive(Clone, Debug)]
-pub(super) struct Line {
-    /// Without comments, since strict drivers refuse non-ASCII text even there.
-    pub code: String,
-    pub file: Rc<Path>,
-    pub number: usize,
-    pub written: String,
-    pub is_users: bool,
-    /// It is in a pass or in one of the effect's includes, edited or not.
-    pub is_effects: bool,
-    /// No `#if` is known to leave it out.
-    pub is_live: bool,
-}
-
-impl Line {
-    pub fn error(&self, message: String) -> ShaderError {
-        ShaderError {
-            file: self.file.to_path_buf(),
-            line: Some(self.number),
-            source_line: self.written.trim().to_owned(),
-            message,
-            log: String::new(),
-        }
-    }
-}
 
 /// A `#pragma` line that declares a uniform.
 #[derive(Clone, Debug)]

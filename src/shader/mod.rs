@@ -5,6 +5,7 @@ mod catalog;
 mod expand;
 mod expression;
 mod files;
+mod line;
 mod log;
 mod macros;
 mod migration;

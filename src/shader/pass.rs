@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::expand::{Expanded, Line, Slot};
+use super::expand::{Expanded, Slot};
 use super::files::Shaders;
+use super::line::Line;
 use super::parameter::Parameters;
 use super::syntax::{declares, directive, has_word, uniform_names};
 use crate::error::ShaderError;

@@ -64,7 +64,7 @@ fn mistakes_are_named_and_only_those_in_use_fail() {
     folder.write("glsl/algorithms/wild.glsl", "float spread(float h, float p) { return 2.0 * h; }");
     let said = stderr(&folder, "");
     assert!(
-        said.contains("glsl/looks/empty.glsl: it must define")
+        said.contains("glsl/looks/empty.glsl:1: it must define")
             && said.contains("oilwave.toml:3: `wobble`"),
         "{said}"
     );

@@ -124,14 +124,14 @@ fn a_glsl_scene_reloads_and_follows_the_mouse() {
 fn an_algorithm_file_joins_and_leaves_the_cycle() {
     let mut desktop = Desktop::new();
     desktop.open("--algorithm water");
-    // The show shader goes with it, to tell when the save has been taken in.
     desktop
         .folder
         .write("glsl/algorithms/zest.glsl", "float spread(float h, float p) { return 0.5 * h; }");
-    desktop.folder.write(SHOW, constant_shader(GREEN));
-    desktop.expect_plain(GREEN);
-    desktop.xdotool("key a");
     desktop.expect_title("zest");
+    for next in ["classic", "toy", "water", "zest"] {
+        desktop.xdotool("key a");
+        desktop.expect_title(next);
+    }
     std::fs::remove_file(desktop.folder.path("glsl/algorithms/zest.glsl")).unwrap();
     desktop.expect_title("water");
     desktop.xdotool("key a");

@@ -49,7 +49,8 @@ impl Encoder {
     /// the container is subsampled, and otherwise RGBA.
     pub fn start(container: Container, path: &Path, clip: &Clip) -> Result<(Self, ChildStdin)> {
         let [width, height] = clip.size;
-        let listed = ffmpeg::listing(ffmpeg::command("ffmpeg").arg("-encoders"))?;
+        let (listed, _) = ffmpeg::output(ffmpeg::command("ffmpeg").arg("-encoders"))?;
+        let listed = String::from_utf8_lossy(&listed);
         let encoders = Vec::from_iter(listed.lines().filter_map(|it| it.split_whitespace().nth(1)));
         let mut command = ffmpeg::command("ffmpeg");
         let alpha = if clip.has_alpha { "a" } else { "" };

@@ -44,6 +44,8 @@ impl Activity {
     }
 
     pub fn note_push(&mut self, cells: Rect) {
+        // The ring has left the push before a survey sees it, and caustics need a fine mesh under it.
+        let cells = cells.widened([TILE / 2; 2]);
         let tiles = cells.scaled_outwards([TILE; 2], [1, 1]).within(Rect::of(self.tiles));
         let Rect { min, max } = tiles.unwrap_or_default();
         for (x, y) in (min[1]..max[1]).flat_map(|y| (min[0]..max[0]).map(move |x| (x, y))) {
