@@ -5,16 +5,22 @@ use super::line::Line;
 use super::syntax::{directive, has_word, is_in_name};
 use crate::error::{ShaderError, nearest_name};
 
-/// Names from Shadertoy and from older GLSL, and what a look or an algorithm has in their place.
-const ELSEWHERE: [(&str, &str); 8] = [
-    ("iTime", "`time`"),
-    ("iResolution", "`target_size`, or `cells` in an algorithm"),
-    ("iChannel0", "`scene_at(position)`, or a `#pragma texture`"),
-    ("iMouse", "`height_at(position)`, which shows where the water is touched"),
-    ("fragCoord", "`position`, which runs from 0 to 1"),
-    ("fragColor", "`return`"),
-    ("gl_FragColor", "`return`"),
-    ("texture2D", "`texture`"),
+/// Names from Shadertoy and from older GLSL, and what stands in their place in a shader that has to
+/// define the function named first. With no function, it holds in any shader.
+const ELSEWHERE: [(&str, &str, &str); 13] = [
+    ("look", "iTime", "`time`"),
+    ("look", "iResolution", "`target_size`"),
+    ("look", "iChannel0", "`scene_at(position)`, or a `#pragma texture`"),
+    ("look", "iMouse", "`height_at(position)`, which shows where the water is touched"),
+    ("look", "fragCoord", "`position`, which runs from 0 to 1"),
+    ("look", "fragColor", "`return`"),
+    ("look", "gl_FragColor", "`return`"),
+    ("spread", "iTime", "`time`"),
+    ("spread", "iResolution", "`cells`"),
+    ("mainImage", "fragCoord", "the second parameter of `mainImage`"),
+    ("mainImage", "fragColor", "the first parameter of `mainImage`"),
+    ("mainImage", "gl_FragColor", "the first parameter of `mainImage`"),
+    ("", "texture2D", "`texture`"),
 ];
 const TYPES: [&str; 8] = ["void", "bool", "int", "float", "vec2", "vec3", "vec4", "ivec2"];
 
@@ -51,7 +57,7 @@ pub fn explain(
         .iter()
         .any(|words| message.contains(words));
     Some(match name.filter(|_| is_unknown) {
-        Some(name) => about_unknown(lines, line, name, message),
+        Some(name) => about_unknown(lines, line, name, message, signature),
         None if is_syntax => line
             .error(format!("{message}; look here, and for a missing `;` or bracket just before")),
         None => line.error(message.to_owned()),
@@ -64,7 +70,13 @@ fn quoted_name(message: &str) -> Option<&str> {
     (!name.is_empty() && name.chars().all(is_in_name)).then_some(name)
 }
 
-fn about_unknown(lines: &[&Line], line: &Line, name: &str, message: &str) -> ShaderError {
+fn about_unknown(
+    lines: &[&Line],
+    line: &Line,
+    name: &str,
+    message: &str,
+    signature: &str,
+) -> ShaderError {
     let is_its_pragma = |line: &&&Line| {
         directive(&line.code, "pragma").is_some_and(|rest| tokens(rest).nth(1) == Some(name))
     };
@@ -75,8 +87,9 @@ fn about_unknown(lines: &[&Line], line: &Line, name: &str, message: &str) -> Sha
     let words = lines.iter().flat_map(|line| tokens(&line.code));
     let known = words
         .filter(|word| *word != name && word.len() > 2 && word.starts_with(char::is_alphabetic));
-    let advice = match (ELSEWHERE.iter().find(|it| it.0 == name), nearest_name(name, known)) {
-        (Some((_, ours)), _) => format!("here, use {ours}"),
+    let foreign = ELSEWHERE.iter().find(|it| signature.contains(it.0) && it.1 == name);
+    let advice = match (foreign, nearest_name(name, known)) {
+        (Some((.., ours)), _) => format!("here, use {ours}"),
         (_, Some(near)) => format!("did you mean `{near}`?"),
         _ => "declare it above this line".to_owned(),
     };

@@ -5,7 +5,11 @@ pub fn first_error(log: &str) -> (Option<usize>, String) {
     let lines = || log.lines().map(str::trim).filter(|line| !line.is_empty());
     let mut located = lines().filter(|line| !line.starts_with("WARNING")).filter_map(split_place);
     if let Some((number, message)) = located.find(|(_, message)| !is_warning(message)) {
-        return (Some(number).filter(|&it| it > 0), tidy(message));
+        // Mesa lists the forms of a function as errors of their own.
+        let first_form = located.next().filter(|_| message.ends_with("candidates are:"));
+        let form = first_form.map_or("", |(_, form)| form.trim_start_matches("error:").trim());
+        let message = format!("{} {form}", tidy(message)).trim_end().to_owned();
+        return (Some(number).filter(|&it| it > 0), message);
     }
     let message = lines().find(|line| line.to_lowercase().contains("error"));
     let message = message.or_else(|| lines().next()).unwrap_or("the driver gave no reason");

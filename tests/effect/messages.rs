@@ -30,6 +30,7 @@ fn a_mistake_names_its_line_and_what_would_work() {
             2,
             "did you mean `normal_at`?",
         ),
+        ("vec4 look(vec2 p) {\n    return scene_at(p.x);\n}", 2, "scene_at(vec2)"),
         ("vec4 look(vec2 p) {\n    return vec4(zzz);\n}", 2, "declare it"),
         ("vec4 look(vec2 p) {\n    return vec4(1);\n", 1, "never closed; add a `}`"),
         (
@@ -48,6 +49,8 @@ fn a_mistake_names_its_line_and_what_would_work() {
         ("void mainImage(out vec4 c, vec2 p) {}", 1, "must define `vec4 look(vec2 position)`"),
     ];
     let algorithms = [
+        ("float spread(float h, float p) { return iMouse.x; }", 1, "declare it"),
+        ("float spread(float h, float p) { return iResolution.x; }", 1, "use `cells`"),
         ("\nfloat spread(float h) { return h; }", 2, "must be `float spread(float h, float p)`"),
         (
             "vec2 spread(float h, float p) { return vec2(h); }",

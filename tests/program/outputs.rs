@@ -62,7 +62,7 @@ fn a_logo_has_water_all_around_it_and_a_photo_has_land() {
 }
 
 #[test]
-fn a_long_take_is_read_whole_in_a_few_times_its_size_and_a_fault_has_its_line() {
+fn a_large_take_is_read_whole_in_a_few_times_its_size_and_a_fault_has_its_line() {
     let folder = Folder::new();
     let points = "    [0.12345678, 0.87654321, 1.23456789],\n".repeat(300);
     let long_strokes = format!("[[script]]\nat = 9\nstroke = [\n{points}]\n").repeat(600);
@@ -96,6 +96,7 @@ fn a_long_take_is_read_whole_in_a_few_times_its_size_and_a_fault_has_its_line() 
     }
     for (fault, words) in [
         ("stroke = [[0, 0], [1]]", "`script.600.stroke.1`"),
+        ("stroke = [[0, 0], [900, 500]]", "not in pixels"),
         ("stroke = [[0, 0] [1, 1]]", "`,`"),
         ("wait = 1", "`wait`"),
     ] {

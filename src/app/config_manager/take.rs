@@ -111,9 +111,13 @@ fn without_points(text: &str, keeps_lines: bool) -> (String, Vec<Arc<[Point]>>) 
                 continue;
             }
             let end = if is_full { place.end } else { place.start };
-            let batch = format!("[{}]", &text[copied..end]).parse::<ValueDeserializer>();
-            let Ok(more) = batch.and_then(Vec::<Point>::deserialize) else {
+            let Ok(batch) = format!("[{}]", &text[copied..end]).parse::<ValueDeserializer>() else {
                 return (short + &text[copied..text.floor_char_boundary(end + BATCH)], strokes);
+            };
+            let Ok(more) = Vec::<Point>::deserialize(batch) else {
+                // What is still open is closed, or that would be taken for the fault.
+                let closing = if depth > 0 { "]}]" } else { "]" };
+                return (short + &text[copied..end] + closing, strokes);
             };
             short += if points.is_empty() && !more.is_empty() { "[0, 0]," } else { "" };
             short.extend(text[copied..end].matches('\n').filter(|_| keeps_lines));

@@ -86,6 +86,14 @@ impl Cameras<'_> {
         }))
     }
 
+    /// The camera with this `number`. Numbers shift when one is unplugged, so once its `name` is
+    /// known, only a camera of that name will do.
+    pub fn find(&self, number: usize, name: Option<&str>) -> Result<Option<Device>> {
+        let Some(name) = name else { return Ok(self.list()?.nth(number)) };
+        let named = self.list()?.enumerate().filter(|(_, device)| device.name == name);
+        Ok(named.min_by_key(|(at, _)| at.abs_diff(number)).map(|(_, device)| device))
+    }
+
     /// The arguments that read `device`.
     pub fn input(&self, Device { address, mode, .. }: &Device) -> Vec<String> {
         let owned = |words: [&str; 2]| words.map(str::to_owned).to_vec();
@@ -168,7 +176,8 @@ fn windows_devices(listing: &str) -> Vec<(String, String)> {
             continue;
         };
         if !before.contains("Alternative name") {
-            is_camera = has_headings || after.contains("(video");
+            // A virtual camera may name no kind at all.
+            is_camera = has_headings || after.contains("video") || after.contains("(none)");
             devices.extend(is_camera.then(|| (name.to_owned(), format!("video={name}"))));
         } else if let Some((_, address)) = devices.last_mut().filter(|_| is_camera) {
             *address = format!("video={name}");
@@ -184,7 +193,13 @@ fn windows_modes(line: &str) -> Option<Vec<Mode>> {
     let named = |key, option| Some((option, values(key).next()?.to_owned()));
     let format = named("vcodec=", "-vcodec").or(named("pixel_format=", "-pixel_format"))?;
     let rates = Vec::from_iter(values("fps=").filter_map(|it| it.parse::<f64>().ok()));
-    let fps = WANTED_FPS.max(*rates.first()?).min(*rates.last()?);
+    let mut fps = WANTED_FPS.max(*rates.first()?).min(*rates.last()?);
+    // A rate is listed to six digits. ffmpeg rounds it down to a count of 100 ns, which can be one
+    // short of the camera's.
+    let count = (1e7 / fps).floor();
+    if rates.contains(&fps) && format!("{:.5e}", 1e7 / count) != format!("{fps:.5e}") {
+        fps = 1e7 / (count + 1.5);
+    }
     Some(vec![Mode {
         size: parse_size(values("s=").next_back()?).ok()?,
         fps,

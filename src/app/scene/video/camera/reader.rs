@@ -91,8 +91,14 @@ impl Camera {
 }
 
 fn keep_reading(number: u32, device: &Weak<Mutex<Opened>>) {
+    let mut name = None;
     for round in (1..).take_while(|_| device.strong_count() > 0) {
-        if let (Err(why), Some(device)) = (read(number, device, round), device.upgrade()) {
+        let outcome = Cameras::HERE.find(number as usize, name.as_deref()).and_then(|found| {
+            let found = found.context("there is no such camera; `oilwave cameras` lists them")?;
+            name = Some(found.name.clone());
+            read(Cameras::HERE.input(&found), device, round)
+        });
+        if let (Err(why), Some(device)) = (outcome, device.upgrade()) {
             // The first reason stays, so that it is told once.
             locked(&device).fault.get_or_insert(format!(
                 "camera:{number} gives no picture, and is tried again every second: {why:#}"
@@ -103,10 +109,7 @@ fn keep_reading(number: u32, device: &Weak<Mutex<Opened>>) {
 }
 
 /// Reads until the camera fails, or is no longer wanted.
-fn read(number: u32, device: &Weak<Mutex<Opened>>, round: u64) -> Result<()> {
-    let found = Cameras::HERE.list()?.nth(number as usize);
-    let input = Cameras::HERE
-        .input(&found.context("there is no such camera; `oilwave cameras` lists them")?);
+fn read(input: Vec<String>, device: &Weak<Mutex<Opened>>, round: u64) -> Result<()> {
     let mut command = ffmpeg::command("ffmpeg");
     let (process, pipe) =
         Process::start_reading(command.args(words(INPUT)).args(input).args(words(OUTPUT)))?;

@@ -4,8 +4,8 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::devices::{Cameras, System};
 
-/// The arguments for each camera. `answers` are words of a command line, and what ffmpeg then says.
-fn inputs(system: System, answers: &[(&str, &str)]) -> Vec<String> {
+/// `answers` are words of a command line, and what ffmpeg then says.
+fn with_cameras<T>(system: System, answers: &[(&str, &str)], ask: impl Fn(&Cameras) -> T) -> T {
     let case =
         |(words, said): &(&str, &str)| format!("*'{words}'*) cat >&2 <<'END'\n{said}\nEND\n;;\n");
     let cases: String = answers.iter().map(case).collect();
@@ -15,8 +15,38 @@ fn inputs(system: System, answers: &[(&str, &str)]) -> Vec<String> {
     std::fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
     // A file that this process has written may still be open in a child of another test.
     assert!(std::process::Command::new("cp").args([&script, &program]).status().unwrap().success());
-    let cameras = Cameras { system, ffmpeg: program.to_str().unwrap() };
-    cameras.list().unwrap().map(|device| cameras.input(&device).join(" ")).collect()
+    ask(&Cameras { system, ffmpeg: program.to_str().unwrap() })
+}
+
+/// The arguments for each camera.
+fn inputs(system: System, answers: &[(&str, &str)]) -> Vec<String> {
+    with_cameras(system, answers, |cameras| {
+        cameras.list().unwrap().map(|device| cameras.input(&device).join(" ")).collect()
+    })
+}
+
+#[test]
+fn an_unplugged_camera_is_not_replaced_by_the_one_that_gets_its_number() {
+    let left = "[AVFoundation indev @ 0x7f] [0] Floor";
+    with_cameras(System::MacOs, &[("-list_devices", left)], |cameras| {
+        let found = |number, name| cameras.find(number, name).unwrap().map(|it| it.name);
+        assert_eq!(found(0, Some("Desk")), None);
+        assert_eq!(found(1, Some("Floor")).as_deref(), Some("Floor"));
+        assert_eq!(found(0, None).as_deref(), Some("Floor"));
+    });
+}
+
+#[test]
+fn windows_has_virtual_cameras_and_cards_and_asks_for_the_very_interval_that_they_list() {
+    let devices = "[dshow @ 01] \"Virtual\" (none)\n[dshow @ 01] \"Card\" (audio, video)";
+    for (listed, interval) in [("59.9402", 166_833.0), ("15", 666_666.0), ("120", 83_333.0)] {
+        let mode =
+            format!("[dshow @ 01] vcodec=mjpeg min s=64x48 fps={listed} max s=64x48 fps={listed}");
+        let found = inputs(System::Windows, &[("-list_devices", devices), ("Card", &mode)]);
+        assert_eq!(found[0], "-f dshow -i video=Virtual");
+        let fps: f64 = found[1].split(' ').nth(5).unwrap().parse().unwrap();
+        assert_eq!((1e7 / fps).floor(), interval);
+    }
 }
 
 #[test]
