@@ -52,7 +52,8 @@ mat3x4 scene_along(vec2 position, vec2 apart) {
 vec4 refracted_scene(vec2 position) {
     float is_moved = float(position - oilwave_position() != vec2(0.0));
     mat3x4 colors = scene_along(position, 0.25 * is_moved * squeeze_of(position, vec2(0.0)));
-    return mix(colors[1], colors[2], 0.5);
+    // In this form, a compiler can see that flat water changes nothing.
+    return colors[1] + 0.5 * (colors[2] - colors[1]);
 }
 
 // Close to cos(2 pi turns), for far less.
