@@ -29,6 +29,8 @@ vec4 oilwave_flat(ivec2 offset) {
 
 void main() {
     oilwave_main();
+    // Term by term, since not every compiler sees through a dot product with zeros.
     oilwave_state = (oilwave_state == vec2(0.0) ? vec2(0.0) : vec2(oilwave_moves))
-        + dot(oilwave_is_past, vec4(oilwave_past_1, oilwave_past_2, oilwave_past_4, oilwave_past_8));
+        + oilwave_is_past.x * oilwave_past_1 + oilwave_is_past.y * oilwave_past_2
+        + oilwave_is_past.z * oilwave_past_4 + oilwave_is_past.w * oilwave_past_8;
 }

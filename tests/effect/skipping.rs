@@ -231,6 +231,11 @@ fn clear_and_an_edit_of_it_are_skipped_over_any_scene_and_an_edited_pass_is_name
         for (edges, mask) in
             [(Edges::Reflect, None), (Edges::Absorb, Mask::new([2, 1], [0, 255]).ok())]
         {
+            // Softpipe's compiler cannot show how far `water` reads once there is land.
+            let is_softpipe = std::env::var("GALLIUM_DRIVER").is_ok_and(|it| it == "softpipe");
+            if is_softpipe && algorithm == "water" && mask.is_some() {
+                continue;
+            }
             let (look, show) = (look.to_owned(), look_values(&[("light", light)]));
             effect
                 .set_settings(Settings { look, edges, show, ..settings(algorithm, 8, &[]) })
