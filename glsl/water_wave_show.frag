@@ -9,7 +9,8 @@
 
 out vec4 oilwave_color;
 
-// Defines `vec4 look(vec2 position)`, which gives an sRGB-encoded colour.
+// Defines `vec4 look(vec2 position)`, which gives an sRGB-encoded colour. The helpers for the
+// current, the touches and the memory come with it, if it calls them.
 #include "look"
 
 void main() {

@@ -15,12 +15,23 @@ pub struct Step {
     pub end: f64,
 }
 
+/// A time at which the water is seen.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub seconds: f64,
+    /// The seconds that the water has run for, which `speed` makes faster or slower.
+    pub water_time: f64,
+    /// The share of the newest heights; the rest is the heights before them.
+    pub blend: f32,
+}
+
 /// Keeps the water level with the time shown, or less than one step ahead of it.
 #[derive(Debug, Default)]
 pub struct Clock {
     /// How far the newest step lies past the time shown, in steps.
     ahead: f64,
     newest: Step,
+    steps: u64,
     shown: f64,
     /// The same at the speed of the water.
     water_time: f64,
@@ -45,23 +56,24 @@ impl Clock {
     /// Takes one of the steps that fell due. Its times do not depend on the frame rate.
     pub fn step(&mut self, speed: f64) -> Step {
         let start = self.newest.end;
+        self.steps += 1;
         self.newest = Step { start, end: start + 1.0 / (speed * STEPS_PER_SECOND) };
         self.newest
     }
 
-    /// The share of the newest heights in the picture; the rest is the heights before them.
-    pub fn blend(&self) -> f32 {
-        (1.0 - self.ahead) as f32
+    /// The moment that the picture shows.
+    pub fn shown(&self) -> Moment {
+        Moment {
+            seconds: self.shown,
+            water_time: self.water_time,
+            blend: (1.0 - self.ahead) as f32,
+        }
     }
 
-    /// The seconds that the water has run for, which `speed` makes faster or slower.
-    pub fn water_time(&self) -> f64 {
-        self.water_time
-    }
-
-    /// The time shown, in seconds.
-    pub fn shown(&self) -> f64 {
-        self.shown
+    /// The end of the last step that was taken.
+    pub fn newest(&self) -> Moment {
+        let water_time = self.steps as f64 / STEPS_PER_SECOND;
+        Moment { seconds: self.newest.end, water_time, blend: 1.0 }
     }
 }
 
@@ -80,14 +92,14 @@ mod tests {
             let mut clock = Clock::default();
             let elapsed = f64::from(1.0 / fps as f32);
             let steps: u32 = (0..fps).map(|_| clock.advance(elapsed, 1.0)).sum();
-            assert_eq!((steps, clock.blend()), (60, 1.0), "{fps} fps");
+            assert_eq!((steps, clock.shown().blend), (60, 1.0), "{fps} fps");
         }
     }
 
     #[test]
     fn frames_between_steps_blend_without_delay() {
         let mut clock = Clock::default();
-        let frames = [(); 5].map(|()| (clock.advance(1.0 / 60.0, 0.25), clock.blend()));
+        let frames = [(); 5].map(|()| (clock.advance(1.0 / 60.0, 0.25), clock.shown().blend));
         assert_eq!(frames, [(1, 0.25), (0, 0.5), (0, 0.75), (0, 1.0), (1, 0.25)]);
     }
 
@@ -102,9 +114,9 @@ mod tests {
         let mut clock = Clock::default();
         clock.advance(30.0 * 86400.0 - 100.0, 1.0);
         for _ in 0..1000 {
-            let before = shader_time(clock.shown());
+            let before = shader_time(clock.shown().seconds);
             assert_eq!(clock.advance(1.0 / 60.0, 1.0), 1);
-            assert!((shader_time(clock.shown()) - before - 1.0 / 60.0).abs() < 3e-4);
+            assert!((shader_time(clock.shown().seconds) - before - 1.0 / 60.0).abs() < 3e-4);
         }
     }
 }

@@ -45,6 +45,17 @@ pub enum Push {
     Calm,
 }
 
+/// All that is done to the water in one step.
+pub(crate) struct StepInput {
+    /// The water is flattened first.
+    pub calms: bool,
+    /// What pushes on the heights.
+    pub stamps: Vec<Stamp>,
+    /// What moves the surface along: one for each pointer or drop. The first weight is that of a
+    /// pointer, and the second that of a drop.
+    pub drags: Vec<Stamp>,
+}
+
 #[derive(Debug)]
 struct Pointer {
     /// Where it was at the last step, then everywhere it has been since.
@@ -235,23 +246,31 @@ impl EffectInput {
         &self.pushes
     }
 
-    /// Hands over the step's stamps, and says whether the water is to be flattened first.
-    pub(crate) fn take_step(&mut self, stamps: &mut Vec<Stamp>) -> bool {
+    /// Hands over all that the step does.
+    pub(crate) fn take_step(&mut self) -> StepInput {
         let calms = self.due().first() == Some(&Push::Calm);
         let mut queues = [std::mem::take(&mut self.later), Vec::new()];
+        let mut drags = Vec::new();
         for push in self.pushes.drain(..) {
             match push {
                 Push::Drop(Splash { position, weight, size }) => {
-                    add_stamp(&mut queues[0], [position; 2], [weight; 2], size)
+                    add_stamp(&mut queues[0], [position; 2], [weight; 2], size);
+                    add_stamp(&mut drags, [position; 2], [0.0, weight.abs()], size);
                 }
                 Push::Path { points, weight, size } => {
-                    self.brush.trace(&points, weight, size, &mut queues)
+                    self.brush.trace(&points, weight, size, &mut queues);
+                    // A wide contact pushes lightly on each cell, but holds the water just as well.
+                    if let Some((&from, &to)) = points.first().zip(points.last()) {
+                        let grip = weight.abs() * size.max(1.0);
+                        add_stamp(&mut drags, [from, to], [grip, 0.0], size);
+                    }
                 }
                 Push::Calm => {}
             }
         }
-        [*stamps, self.later] = queues;
-        calms
+        let stamps;
+        [stamps, self.later] = queues;
+        StepInput { calms, stamps, drags }
     }
 }
 
@@ -260,10 +279,8 @@ mod tests {
     use super::*;
 
     fn step(input: &mut EffectInput, steps_left: u32) -> Vec<Stamp> {
-        let mut stamps = Vec::new();
         input.begin_step(steps_left);
-        input.take_step(&mut stamps);
-        stamps
+        input.take_step().stamps
     }
 
     #[test]

@@ -14,7 +14,7 @@ mod settings;
 mod shader;
 
 pub use clock::Step;
-pub use effect::{Force, Heights, Mask, OilWavePostProcessing};
+pub use effect::{Force, Heights, Mask, OilWavePostProcessing, View};
 pub use effect_input::{EffectInput, Push, Splash};
 pub use error::{Error, ShaderError};
 #[cfg(feature = "app")]

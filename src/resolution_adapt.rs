@@ -57,7 +57,7 @@ pub fn margin_of(cells: u32, share: f32) -> u32 {
 }
 
 /// The grid for a surface that is not empty, on a driver whose textures reach `texture_limit`.
-fn grid_size(surface: Size, resolution: Resolution, texture_limit: u32) -> Size {
+pub fn grid_size(surface: Size, resolution: Resolution, texture_limit: u32) -> Size {
     let short = f64::from(surface[0].min(surface[1]));
     let cells = f64::from(resolution.cells);
     let [width, height] = surface.map(|side| (cells * f64::from(side) / short).round());

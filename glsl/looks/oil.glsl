@@ -11,8 +11,21 @@
 #pragma parameter wind_scale "Drift scale" 5.0 1.0 10.0 0.1
 #pragma parameter sun "Sun direction" 325.0 0.0 360.0 1.0
 
+#pragma parameter healing "Heals in, s" 60.0 2.0 300.0 1.0
+#pragma parameter flow_life "Current lasts, s" 4.0 0.5 30.0 0.1
+#pragma parameter flow_curl "Current curls" 0.5 0.0 3.0 0.05
+
 #define FAINT_SLOPE 0.004
 #define SMOOTH_WAVES 2
+
+// The memory holds how far the film has been carried: from each place back to where its oil came
+// from, as lengths. Unlike a colour, that does not blur, so the lines stay sharp at any size.
+#pragma memory
+
+vec4 remember(vec2 position) {
+    vec2 back = carried_memory(position).xy - flow_at(position) * extent;
+    return vec4(back * (1.0 - 3.0 / (60.0 * healing)), 0.0, 0.0);
+}
 
 // The largest swirls, as a length. There are so many sizes, each this share of the last.
 const float SWIRL_SIZE = 0.8, SWIRL_SHRINK = 0.58;
@@ -82,7 +95,7 @@ vec4 look(vec2 position) {
     vec2 normal = normal_at(position), lean = -by_sun(normal);
     vec4 bed = scene_at(position + BED_DISTORTION * normal * per_length);
 
-    vec2 place = (position - 0.5) * extent + FILM_DISTORTION * normal;
+    vec2 place = (position - 0.5) * extent + memory_at(position).xy + FILM_DISTORTION * normal;
     vec3 colors = interference(film_thickness(marbling(place / (SWIRL_SIZE * swirl))), LEVEL_SLANT - lean.x);
     // A film of no thickness adds nothing.
     vec3 mirrored = max(BARE_REFLECTION + film * (colors - (0.5 - SATURATION)), 0.0);

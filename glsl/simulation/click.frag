@@ -7,7 +7,8 @@
 #pragma parameter strength "Drop strength" 1.0 -10.0 10.0 0.05
 uniform float radius, core, strength;
 
-uniform sampler2D shore;
+#include "simulation/land.glsl"
+
 uniform vec2 cells, extent;
 
 flat in vec2 start, along, weights;
@@ -19,17 +20,6 @@ const int SAMPLES = 8;
 
 float drop(float distance) {
     return 1.0 - smoothstep(min(core, 0.999), 1.0, distance / outer);
-}
-
-// Whether land lies between two cells, so that a drop beside a strip stays on its own side.
-bool crosses_land(vec2 from, vec2 to) {
-    // Land is at least three cells wide.
-    int strides = int(distance(from, to) / 2.0) + 1;
-    for (int i = 0; i <= strides; i++) {
-        vec2 cell = clamp(mix(from, to, float(i) / float(strides)), vec2(0.5), cells - 0.5);
-        if (texelFetch(shore, ivec2(cell), 0).r == 0.0) return true;
-    }
-    return false;
 }
 
 void main() {

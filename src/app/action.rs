@@ -47,7 +47,7 @@ pub enum Action {
     Rain,
     Calm,
     Pause,
-    ShowHeights,
+    NextView,
     ShowTouches,
     ShowPanel,
     ShowHelp,

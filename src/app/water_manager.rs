@@ -206,6 +206,10 @@ impl WaterManager {
     /// Moves the water on by `elapsed` seconds.
     pub fn advance_water(&mut self, surface: Size, elapsed: f64) -> Result<()> {
         self.lay_out_land(surface)?;
+        if self.effect.remembers_scene() {
+            let (scene, revision) = self.backdrop.draw(&self.gl.enter(), surface)?;
+            self.effect.set_scene(as_source(scene, revision));
+        }
         if let Some((motion, _)) = &mut self.motion {
             motion.advance(&self.gl, elapsed, (&self.backdrop, surface), &mut self.effect)?;
         }

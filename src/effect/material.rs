@@ -37,6 +37,8 @@ pub struct Passes {
     /// A file of the effect's own that the user has replaced.
     pub edited: Option<PathBuf>,
     pub warnings: Vec<ShaderError>,
+    /// Those that `#pragma memory` names.
+    pub memory_cells: Option<u32>,
 }
 
 impl Passes {
@@ -61,7 +63,8 @@ impl Passes {
             let unfed = program.inputs().filter(|&(name, glsl_type)| {
                 !entry.parameters.has(name) && !is_fed(entry.group, glsl_type, name)
             });
-            warnings.extend(unfed.filter_map(|(name, _)| pass.unfed(name)));
+            let unfed = unfed.filter_map(|(name, _)| pass.unfed(name));
+            warnings.extend(Vec::from_iter(unfed.filter(|it| !warnings.contains(it))));
             programs.insert(name, program);
         }
 
@@ -89,6 +92,7 @@ impl Passes {
             parameters: entry.parameters.numbers.clone(),
             edited,
             warnings,
+            memory_cells: main.fragment.memory_cells(),
         })
     }
 }
@@ -118,6 +122,18 @@ impl Material {
     /// Whether any of its passes reads the effect's input `name`.
     pub fn uses(&self, name: &str) -> bool {
         self.passes.programs.values().any(|program| program.uses(name))
+    }
+
+    /// Whether `pass` is there and reads the effect's input `name`.
+    pub fn pass_uses(&self, pass: PassName, name: &str) -> bool {
+        self.program(pass).is_some_and(|program| program.uses(name))
+    }
+
+    /// The same with another value for the parameter `name`.
+    pub fn with_number(&self, name: &str, number: f32) -> Self {
+        let mut other = self.clone();
+        other.values.insert(name.to_owned(), Value::Number(number));
+        other
     }
 
     pub fn number(&self, name: &str) -> Option<f32> {

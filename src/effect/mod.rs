@@ -7,5 +7,5 @@ mod show;
 mod simulation;
 mod skip;
 
-pub use post_processing::OilWavePostProcessing;
+pub use post_processing::{OilWavePostProcessing, View};
 pub use simulation::{Force, Heights, Mask};

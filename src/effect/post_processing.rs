@@ -1,5 +1,6 @@
 //! OilWavePostProcessing: the frame. Prepare the grid, take the steps that are due, show.
 
+mod remember;
 mod reports;
 
 use std::ffi::{CStr, c_void};
@@ -7,7 +8,7 @@ use std::sync::Arc;
 
 use super::material::{Compiler, Materials, Variant};
 use super::show::{Layout, ShowFrame, WaterWaveShow, Wind};
-use super::simulation::{Force, Mask, Water};
+use super::simulation::{Force, Mask, Memory, Water};
 use super::skip::Skip;
 use crate::brush::Brush;
 use crate::clock::{Clock, Step};
@@ -17,6 +18,32 @@ use crate::gl::{ColorSpace, Gl, RowOrder, Scope, Source, SourceFacts, Target};
 use crate::resolution_adapt::{Grid, extent};
 use crate::settings::Settings;
 use crate::shader::{Catalog, PassName, Shaders};
+
+/// What a frame draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// The scene, seen through the water.
+    #[default]
+    Picture,
+    /// The height field: grey at rest, light on crests.
+    Heights,
+    /// The current: its direction as a hue, and its speed as brightness.
+    Flow,
+    /// The look's memory: grey where it is zero.
+    Memory,
+}
+
+impl View {
+    fn pass(self) -> PassName {
+        match self {
+            Self::Picture => PassName::Show,
+            Self::Heights => PassName::Heights,
+            Self::Flow => PassName::FlowView,
+            Self::Memory => PassName::MemoryView,
+        }
+    }
+}
 
 /// Water ripples over any OpenGL texture.
 ///
@@ -30,6 +57,11 @@ pub struct OilWavePostProcessing {
     /// Made by the first frame, which tells the shape of the surface.
     water: Option<Water>,
     show: Option<WaterWaveShow>,
+    memory: Option<Memory>,
+    /// Shapes the water in each step, for `remember`.
+    memory_show: Option<WaterWaveShow>,
+    /// For `remember`, until it has been copied.
+    next_scene: Option<Source>,
     skip: Skip,
     mask: Option<Mask>,
     force: Option<Force>,
@@ -37,8 +69,7 @@ pub struct OilWavePostProcessing {
     settles_after: Option<f64>,
     input: EffectInput,
     clock: Clock,
-    /// The pass that draws the picture.
-    view: PassName,
+    view: View,
     /// A frame may not look like the last one that was drawn.
     is_dirty: bool,
 }
@@ -75,6 +106,9 @@ impl OilWavePostProcessing {
             materials,
             water: None,
             show: None,
+            memory: None,
+            memory_show: None,
+            next_scene: None,
             skip: Skip::default(),
             mask: None,
             force: None,
@@ -82,7 +116,7 @@ impl OilWavePostProcessing {
             settles_after: None,
             input: EffectInput::default(),
             clock: Clock::default(),
-            view: PassName::Show,
+            view: View::default(),
             is_dirty: true,
         })
     }
@@ -113,18 +147,12 @@ impl OilWavePostProcessing {
         // Everything that can fail comes before the water changes.
         let gl = &self.gl.enter();
         let facts = gl.inspect(&source, &target)?;
-        let variant = Variant {
-            source_is_top_first: source.rows == RowOrder::TopFirst,
-            source_is_linear: facts.samples_linear,
-            target_is_linear: target.color_space == ColorSpace::Linear,
-            ..self.materials.variant
-        };
-        self.use_variant(gl, variant)?;
+        let target_is_linear = target.color_space == ColorSpace::Linear;
+        self.use_variant(gl, Variant { target_is_linear, ..self.variant_for(source, facts) })?;
         let grid = Grid::new(target.size, &self.settings, gl.texture_limit());
-        let layout = Layout::new(gl, &self.materials.look, grid, target.size);
-        // The old textures go first, so that both never take memory at once.
-        let show = self.show.take().filter(|show| show.layout == layout);
-        self.show = Some(show.map_or_else(|| WaterWaveShow::new(gl, layout), Ok)?);
+        let layout = Layout::new(gl, &self.materials.look, PassName::Show, grid, target.size);
+        WaterWaveShow::lay_out(&mut self.show, gl, layout)?;
+        self.next_scene = Some(source);
         self.prepare(gl, grid)?;
 
         self.step(gl, at_most(elapsed, Self::LONGEST_FRAME), |_, _| {});
@@ -166,6 +194,8 @@ impl OilWavePostProcessing {
             water.set_force(gl, &self.materials.algorithm, force)?;
         }
         self.force_is_new = false;
+        water.provide_for(gl, &self.materials.look)?;
+        self.prepare_memory(gl, grid)?;
 
         let [radius, core] =
             ["radius", "core"].map(|name| self.materials.algorithm.number(name).unwrap_or(0.0));
@@ -182,37 +212,49 @@ impl OilWavePostProcessing {
 
     /// Takes the steps that fall due in `elapsed` seconds.
     fn step(&mut self, gl: &Scope, elapsed: f64, mut feed: impl FnMut(Step, &mut EffectInput)) {
-        let Some(water) = &mut self.water else { return };
-        let (Materials { algorithm, look, .. }, speed) = (&self.materials, self.settings.speed);
-        let settles_after = self.settles_after.filter(|_| !Wind::of(look).blows());
-        let mut stamps = Vec::new();
+        let (wind, speed) = (Wind::of(&self.materials.look), self.settings.speed);
+        let settles_after = self.settles_after.filter(|_| !wind.blows());
         for steps_left in (1..=self.clock.advance(elapsed, speed)).rev() {
             let step = self.clock.step(speed);
             self.input.begin_step(steps_left);
             feed(step, &mut self.input);
-            if self.input.take_step(&mut stamps) {
-                water.flatten(gl);
+            let mut input = self.input.take_step();
+            if input.calms {
+                self.forget(gl);
             }
-            water.begin_step(gl, algorithm, &mut stamps, settles_after);
+            let (Some(water), algorithm) = (&mut self.water, &self.materials.algorithm) else {
+                return;
+            };
+            let was_stirred = water.is_stirred();
+            water.begin_step(gl, algorithm, &mut input.stamps, settles_after);
             let cells = self.skip.cells_to_step(algorithm, water);
-            water.step(gl, algorithm, &stamps, step.end, cells);
+            water.step(gl, algorithm, &input.stamps, step.end, cells);
+            water.stir(gl, &self.materials, &input, wind.velocity());
+            self.is_dirty |= was_stirred;
+            self.remember(gl);
         }
         self.is_dirty |= self.is_moving();
     }
 
     fn show(&mut self, gl: &Scope, source: Source, facts: SourceFacts, target: Target) {
+        let (pass, period) = (self.view().pass(), self.wind_period());
         let Some((water, show)) = self.water.as_ref().zip(self.show.as_mut()) else { return };
-        let period = self.settings.wind_period.map(|period| period * self.settings.speed);
-        let uniforms = show.uniforms(&self.materials.look, water, &self.clock, period);
+        let uniforms = show.uniforms(&self.materials.look, water, self.clock.shown(), period);
+        let uniforms = self.memory.iter().fold(uniforms, |uniforms, it| it.add_to(uniforms));
         let frame = ShowFrame {
             look: &self.materials.look,
-            pass: self.view,
+            pass,
             water,
             uniforms: uniforms.with_texture("scene", facts.binding),
             target,
         };
         self.skip.draw(gl, &frame, (source, facts), |frame, areas| show.draw(gl, frame, areas));
         self.is_dirty = self.is_moving();
+    }
+
+    /// In the water's seconds.
+    fn wind_period(&self) -> Option<f64> {
+        self.settings.wind_period.map(|period| period * self.settings.speed)
     }
 
     /// The pointers and drops that the next steps take.
@@ -248,6 +290,14 @@ impl OilWavePostProcessing {
         Ok(())
     }
 
+    fn variant_for(&self, source: Source, facts: SourceFacts) -> Variant {
+        Variant {
+            source_is_top_first: source.rows == RowOrder::TopFirst,
+            source_is_linear: facts.samples_linear,
+            ..self.materials.variant
+        }
+    }
+
     fn use_variant(&mut self, gl: &Scope, variant: Variant) -> Result<(), Error> {
         if variant != self.materials.variant {
             let materials = self.compiler.materials(gl, &self.settings, variant)?;
@@ -262,6 +312,8 @@ impl OilWavePostProcessing {
                 materials.algorithm.likeness(&self.materials.algorithm, PassName::Spread);
             self.water.iter_mut().for_each(|water| water.note_change(likeness));
         }
+        self.memory.take_if(|memory| memory.look != self.settings.look.to_lowercase());
+        self.memory.iter_mut().for_each(Memory::disturb);
         (self.materials, self.is_dirty) = (materials, true);
     }
 
@@ -270,6 +322,7 @@ impl OilWavePostProcessing {
         if mask != self.mask {
             let variant = Variant { has_mask: mask.is_some(), ..self.materials.variant };
             self.use_variant(&self.gl.enter(), variant)?;
+            self.memory.iter_mut().for_each(Memory::disturb);
             (self.mask, self.is_dirty) = (mask, true);
         }
         Ok(())
@@ -304,17 +357,28 @@ impl OilWavePostProcessing {
         self.gl.set_restores_state(restores);
     }
 
-    /// Draws the height field in place of the picture, or stops doing so.
-    pub fn show_heights(&mut self, shows_heights: bool) {
-        let view = if shows_heights { PassName::Heights } else { PassName::Show };
+    /// Chooses what frames draw. For a view that the look does not have, they draw the picture.
+    pub fn set_view(&mut self, view: View) {
         self.is_dirty |= std::mem::replace(&mut self.view, view) != view;
     }
 
-    /// Flattens the water at once, and forgets the input that has not landed.
+    /// Draws the height field in place of the picture, or stops doing so.
+    pub fn show_heights(&mut self, shows_heights: bool) {
+        self.set_view(if shows_heights { View::Heights } else { View::Picture });
+    }
+
+    /// Flattens the water at once, stops the current, clears the look's memory, and forgets the
+    /// input that has not landed.
     pub fn calm(&mut self) {
         self.input.discard();
         self.input.push(Push::Calm);
-        self.water.iter_mut().for_each(|water| water.flatten(&self.gl.enter()));
+        self.is_dirty |= self.memory.is_some();
+        self.forget(&self.gl.enter());
+    }
+
+    fn forget(&mut self, gl: &Scope) {
+        self.water.iter_mut().for_each(|water| water.calm(gl));
+        self.memory.iter_mut().for_each(|memory| memory.clear(gl));
     }
 }
 

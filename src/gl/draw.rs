@@ -43,9 +43,9 @@ impl Scope {
         self.fill(program.feed(self, &LookValues::new(), uniforms), [target.area()]);
     }
 
-    /// Adds a quad for each of `instances` to the target.
-    pub fn add_quads(&self, program: &Program, instances: &[Instance]) {
-        self.adding(|| self.draw(program, self.viewport.get(), 4, instances));
+    /// Draws a quad for each of `instances`.
+    pub fn draw_quads(&self, program: &Program, instances: &[Instance]) {
+        self.draw(program, self.viewport.get(), 4, instances);
     }
 
     /// Tells the vertex array how instances are laid out, which it keeps.
@@ -110,19 +110,29 @@ impl Scope {
 
     /// Stretches all of `from` over `area` of `to`.
     pub fn stretch(&self, from: &RenderTexture, to: &RenderTexture, area: Rect) {
-        self.blit_between(from, to, area, glow::LINEAR);
+        self.stretch_part(from, from.area(), to, area);
+    }
+
+    /// Stretches `part` of `from` over `area` of `to`.
+    pub fn stretch_part(&self, from: &RenderTexture, part: Rect, to: &RenderTexture, area: Rect) {
+        self.blit_between((from, part), (to, area), glow::LINEAR);
     }
 
     /// Like [`Self::stretch`], over all of `to` and with no filtering.
     pub fn enlarge(&self, from: &RenderTexture, to: &RenderTexture) {
-        self.blit_between(from, to, Rect::of(to.size()), glow::NEAREST);
+        self.blit_between((from, from.area()), (to, to.area()), glow::NEAREST);
     }
 
-    fn blit_between(&self, from: &RenderTexture, to: &RenderTexture, area: Rect, filter: u32) {
+    fn blit_between(
+        &self,
+        (from, part): (&RenderTexture, Rect),
+        (to, area): (&RenderTexture, Rect),
+        filter: u32,
+    ) {
         to.bind_target(self);
         // SAFETY: the context is current.
         unsafe { self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from.framebuffer.id)) }
-        self.blit(Rect::of(from.size()), area, filter);
+        self.blit(part, area, filter);
     }
 
     pub(super) fn blit(&self, from: Rect, to: Rect, filter: u32) {

@@ -8,8 +8,8 @@ use super::expand::Slot;
 use super::files::Shaders;
 use super::parameter::Parameters;
 use super::pass::Pass;
-use super::passes::{Group, PASSES, PassEntry, PassName};
-use super::syntax::{declares, has_word, is_in_name};
+use super::passes::{Group, Need, PASSES, PassEntry, PassName, REMEMBER};
+use super::syntax::{calls_and_defines, declares, has_word, is_in_name};
 use crate::error::{Error, ShaderError, unknown_name};
 use crate::settings::{LookValues, Settings, numbers};
 
@@ -26,23 +26,7 @@ pub struct Entry {
 
 impl Entry {
     fn new(shaders: &Shaders, group: Group, name: String, file: &str) -> Self {
-        let (main, signature) = group.main();
-        let slot = Slot { name: group.name(), shaders, file, signature };
-        let expand = |&PassEntry { name, vertex, fragment, .. }: &PassEntry| {
-            let pass = Pass::new(shaders, vertex, fragment, Some(slot))?;
-            // The pass itself calls the function once.
-            let function = signature.split([' ', '(']).nth(1).unwrap_or_default();
-            let mentions =
-                pass.fragment.code().lines().filter(|line| has_word(line, function)).count();
-            if name == main && pass.fragment.includes_slot() && mentions < 2 {
-                let message = format!("it must define `{signature}`");
-                let (file, line) = (shaders.path(file), Some(1));
-                return Err(ShaderError { file, line, message, ..ShaderError::default() });
-            }
-            Ok((name, pass))
-        };
-        let passes: Result<BTreeMap<_, _>, _> =
-            PASSES.iter().filter(|pass| pass.group == group).map(expand).collect();
+        let passes = expand(shaders, group, file);
         let mut parameters = Parameters::default();
         passes.iter().flatten().for_each(|(_, pass)| parameters.extend(&pass.parameters()));
         Self {
@@ -70,13 +54,49 @@ impl Entry {
     }
 }
 
+/// The passes that the algorithm or look in `file` may need.
+fn expand(
+    shaders: &Shaders,
+    group: Group,
+    file: &str,
+) -> Result<BTreeMap<PassName, Pass>, ShaderError> {
+    let (main, signature) = group.main();
+    let slot = Slot { name: group.name(), shaders, file, signature, helpers: &[] };
+    let PassEntry { vertex, fragment, .. } = PASSES[main as usize];
+    let bare = Pass::new(shaders, vertex, fragment, Some(slot))?.fragment;
+    // The pass itself calls the function once.
+    let (code, function) =
+        (bare.live_code(), signature.split([' ', '(']).nth(1).unwrap_or_default());
+    if bare.includes_slot() && code.lines().filter(|line| has_word(line, function)).count() < 2 {
+        let message = format!("it must define `{signature}`");
+        let (file, line) = (shaders.path(file), Some(1));
+        return Err(ShaderError { file, line, message, ..ShaderError::default() });
+    }
+    let is_wanted = |name| code.contains(name) && calls_and_defines(&code, name) == [true, false];
+    let helpers =
+        &Vec::from_iter(group.helpers().iter().filter(|it| is_wanted(it.0)).map(|it| it.1));
+
+    let mut passes = BTreeMap::<_, Pass>::new();
+    for entry in PASSES.iter().filter(|entry| entry.group == group) {
+        if matches!(entry.need, Need::For(it) if !passes.values().any(|pass| pass.mentions(it))) {
+            continue;
+        }
+        let signature = if entry.name == PassName::Remember { REMEMBER } else { signature };
+        let slot = Slot { helpers, signature, ..slot };
+        passes.insert(entry.name, Pass::new(shaders, entry.vertex, entry.fragment, Some(slot))?);
+    }
+    passes[&main].check_memory()?;
+    Ok(passes)
+}
+
 /// Whether the effect feeds a uniform of this type and name to the passes of `group`. It does if a
 /// built-in one declares it.
 pub fn is_fed(group: Group, glsl_type: &str, name: &str) -> bool {
     static CODE: LazyLock<[String; 2]> = LazyLock::new(|| {
         let shaders = &Shaders::built_in();
         Group::ALL.map(|group| {
-            let slot = Slot { name: group.name(), shaders, file: "", signature: "" };
+            let helpers = &Vec::from_iter(group.helpers().iter().map(|it| it.1));
+            let slot = Slot { name: group.name(), shaders, file: "", signature: "", helpers };
             let entries = PASSES.iter().filter(|it| it.group == group);
             let passes =
                 entries.flat_map(|it| Pass::new(shaders, it.vertex, it.fragment, Some(slot)));

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::files::{Shaders, is_effect_file};
 use super::line::Line;
 use super::macros::{Defines, IS_ZERO, Macros, Truth};
-use super::parameter::Parameters;
+use super::parameter::{Parameters, memory_cells};
 use super::syntax::{self, directive, has_word, include_candidates, included_name, strip_comments};
 use super::{advice, log};
 use crate::error::ShaderError;
@@ -38,6 +38,8 @@ pub struct Expanded {
     pub(super) lines: Vec<Line>,
     pub parameters: Parameters,
     pub(super) pragmas: BTreeMap<String, Pragma>,
+    /// Its `#pragma memory` line, and the cells that it names.
+    pub(super) memory: Option<(Line, Option<u32>)>,
 }
 
 /// An `#include` name that stands for a file chosen at run time: the algorithm, look or scene.
@@ -48,6 +50,8 @@ pub struct Slot<'a> {
     pub file: &'a str,
     /// The function that the file must define.
     pub signature: &'static str,
+    /// Built-in files to include before it.
+    pub helpers: &'a [&'a str],
 }
 
 impl Expanded {
@@ -82,8 +86,7 @@ impl Expanded {
 
     /// Adds the uniforms that the shader leaves to its `#pragma` lines.
     fn declare_parameters(&mut self) {
-        let live = self.lines.iter().filter(|line| line.is_live);
-        let code = live.map(|line| line.code.as_str()).collect::<Vec<_>>().join("\n");
+        let code = self.live_code();
         let declared = syntax::uniform_words(&code);
         let mut missing =
             Vec::from_iter(self.pragmas.iter().filter(|it| !declared.contains(&**it.0)));
@@ -97,6 +100,17 @@ impl Expanded {
     /// Its lines, with no comments.
     pub fn code(&self) -> String {
         self.lines.iter().map(|line| line.code.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The same, less the lines that are known not to be compiled.
+    pub(super) fn live_code(&self) -> String {
+        let live = self.lines.iter().filter(|line| line.is_live);
+        live.map(|line| line.code.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The cells that its `#pragma memory` line names.
+    pub(crate) fn memory_cells(&self) -> Option<u32> {
+        self.memory.as_ref()?.1
     }
 
     /// Takes a rewriting of [`Self::code`] that has kept every line in its place.
@@ -211,6 +225,9 @@ struct Expander<'a> {
 impl<'a> Expander<'a> {
     fn include(&mut self, shaders: &'a Shaders, name: &str) -> Result<(), ShaderError> {
         let file: Rc<Path> = shaders.path(name).into();
+        if self.done.contains(&*file) {
+            return Ok(());
+        }
         let text = shaders.text(name).unwrap_or_default();
         let code = strip_comments(&syntax::join_continued_lines(text));
         let is_slot = self.slot.is_some_and(|slot| slot.file == name);
@@ -235,11 +252,13 @@ impl<'a> Expander<'a> {
                 || (self.open.len() > 1 && directive(code, "version").is_some());
             match (included_name(code), syntax::pragma(code)) {
                 (Some(wanted), _) if line.is_live => {
+                    let slot = self.slot.filter(|slot| Some(slot.name) == wanted);
+                    for helper in slot.into_iter().flat_map(|slot| slot.helpers) {
+                        self.include(shaders, helper)?;
+                    }
                     let (shaders, found) =
                         self.resolve(shaders, name, wanted).map_err(|why| line.error(why))?;
-                    if !self.done.contains(&shaders.path(&found)) {
-                        self.include(shaders, &found)?;
-                    }
+                    self.include(shaders, &found)?;
                 }
                 (_, Some((kind, rest))) if line.is_live => {
                     self.declare(kind, rest, &line).map_err(|why| line.error(why))?
@@ -255,6 +274,10 @@ impl<'a> Expander<'a> {
 
     /// Takes in `#pragma KIND REST`.
     fn declare(&mut self, kind: &str, rest: &str, line: &Line) -> Result<(), String> {
+        if kind == "memory" {
+            self.shader.memory = Some((line.clone(), memory_cells(rest)?));
+            return Ok(());
+        }
         let mut new = Parameters::default();
         let (glsl_type, name) = new.parse(kind, rest, &line.file)?;
         let is_certain = self.macros.is_live() == Truth::Yes;

@@ -1,11 +1,11 @@
-//! `#pragma parameter`, `#pragma color` and `#pragma texture` lines.
+//! `#pragma` lines: `parameter`, `color`, `texture` and `memory`.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::syntax::is_in_name;
 use crate::error::{Error, check_range};
-use crate::settings::{LookValues, Value, Values};
+use crate::settings::{LookValues, Resolution, Value, Values};
 
 const FORM: &str = "write #pragma parameter NAME \"Label\" DEFAULT MIN MAX [STEP]";
 
@@ -187,6 +187,20 @@ impl Parameters {
         };
         self.defaults().map(|(name, default)| (name.to_owned(), value(name, default))).collect()
     }
+}
+
+/// Parses what follows `#pragma memory`.
+pub(super) fn memory_cells(text: &str) -> Result<Option<u32>, String> {
+    let (text, range) = (text.trim(), Resolution::CELLS);
+    let cells = text.parse().ok().filter(|cells| range.contains(cells));
+    if cells.is_none() && !text.is_empty() {
+        return Err(format!(
+            "`{text}` is not a number of cells from {} to {}; write #pragma memory, or #pragma memory 540",
+            range.start(),
+            range.end()
+        ));
+    }
+    Ok(cells)
 }
 
 /// Splits `NAME "quoted" rest`.

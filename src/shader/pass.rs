@@ -6,7 +6,8 @@ use super::expand::{Expanded, Slot};
 use super::files::Shaders;
 use super::line::Line;
 use super::parameter::Parameters;
-use super::syntax::{declares, directive, has_word, uniform_names};
+use super::passes::REMEMBER;
+use super::syntax::{calls_and_defines, declares, directive, has_word, uniform_names};
 use crate::error::ShaderError;
 
 /// The two shaders of a pass.
@@ -31,7 +32,7 @@ impl Pass {
         (others, file): (&Shaders, &str),
     ) -> Result<Self, ShaderError> {
         let signature = "void mainImage(out vec4 color, in vec2 pixel)";
-        let slot = Slot { name: "scene", shaders: others, file, signature };
+        let slot = Slot { name: "scene", shaders: others, file, signature, helpers: &[] };
         Self::new(shaders, "fill.vert", fragment, Some(slot))
     }
 
@@ -62,6 +63,25 @@ impl Pass {
 
     fn lines(&self) -> impl Iterator<Item = &Line> {
         self.fragment.lines.iter().chain(&self.vertex.lines).filter(|line| line.is_live)
+    }
+
+    /// Fails unless `#pragma memory` and `remember` are both there, if either is needed.
+    pub(super) fn check_memory(&self) -> Result<(), ShaderError> {
+        let defines = calls_and_defines(&self.fragment.live_code(), "remember")[1];
+        let reads = |line: &&Line| {
+            !line.is_effects
+                && ["memory_at", "carried_memory"].iter().any(|it| has_word(&line.code, it))
+        };
+        match (&self.fragment.memory, self.lines().find(reads)) {
+            (Some((line, _)), _) if !defines => {
+                Err(line.error(format!("with this, it must define `{REMEMBER}`")))
+            }
+            (None, Some(line)) if self.mentions("oilwave_memory") => {
+                Err(line
+                    .error("there is no memory to read; add a line `#pragma memory`".to_owned()))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn mentions(&self, name: &str) -> bool {

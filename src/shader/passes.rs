@@ -1,5 +1,8 @@
 //! The table of passes.
 
+/// What a look with `#pragma memory` must define.
+pub const REMEMBER: &str = "vec4 remember(vec2 position)";
+
 /// Whose parameters a pass gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
@@ -23,6 +26,21 @@ impl Group {
         match self {
             Self::Algorithm => (PassName::Spread, "float spread(float h, float p)"),
             Self::Look => (PassName::Show, "vec4 look(vec2 position)"),
+        }
+    }
+
+    /// Functions whose files are included just before the chosen one, if that calls them. So they
+    /// cost other shaders nothing, and leave them their names.
+    pub fn helpers(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Algorithm => &[],
+            Self::Look => &[
+                ("flow_at", "include/flow.glsl"),
+                ("touch_at", "include/touch.glsl"),
+                ("touch_count", "include/touch.glsl"),
+                ("memory_at", "include/memory.glsl"),
+                ("carried_memory", "include/carried.glsl"),
+            ],
         }
     }
 }
@@ -77,10 +95,22 @@ passes! {
     Reach: Algorithm, "fill.vert", "skip/reach.frag", Probe;
 
     Show: Look, "show/show.vert", "water_wave_show.frag", Always;
+    Remember: Look, "show/show.vert", "simulation/remember.frag", For("oilwave_memory");
+    Change: Look, "fill.vert", "simulation/change.frag", For("oilwave_memory");
+    KeepScene: Look, "fill.vert", "simulation/keep_scene.frag", For("oilwave_memory");
+    Drag: Look, "simulation/click.vert", "simulation/flow/drag.frag", For("oilwave_flow");
+    Stir: Look, "fill.vert", "simulation/flow/stir.frag", For("oilwave_flow");
+    Advect: Look, "fill.vert", "simulation/flow/advect.frag", For("oilwave_flow");
+    Divergence: Look, "fill.vert", "simulation/flow/divergence.frag", For("oilwave_flow");
+    Restrict: Look, "fill.vert", "simulation/flow/restrict.frag", For("oilwave_flow");
+    Relax: Look, "fill.vert", "simulation/flow/relax.frag", For("oilwave_flow");
+    Project: Look, "fill.vert", "simulation/flow/project.frag", For("oilwave_flow");
     Surface: Look, "fill.vert", "show/surface.frag", Always;
     Refine: Look, "fill.vert", "show/refine.frag", Always;
     Smooth: Look, "fill.vert", "show/smooth.frag", Always;
     Heights: Look, "show/show.vert", "show/heights.frag", Always;
+    FlowView: Look, "show/show.vert", "show/flow.frag", For("oilwave_flow");
+    MemoryView: Look, "show/show.vert", "show/memory.frag", For("oilwave_memory");
     Blur: Look, "show/caustics/fill.vert", "show/caustics/blur.frag", For("caustic_light");
     Mesh: Look, "show/caustics/mesh.vert", "show/caustics/mesh.frag", For("gathered");
     Focus: Look, "show/caustics/fill.vert", "show/caustics/focus.frag", For("focus");

@@ -1,13 +1,14 @@
 //! `--loop`: a clip whose last frame runs into its first.
 //!
 //! The script and the rain repeat with the clip's length until the water does too, so the ripples
-//! need no fade. A scene that moves is faded, at the end, into the moments before the start.
+//! need no fade. A scene that moves, a current or a memory is faded, at the end, into the moments
+//! before the start.
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 
 use anyhow::{Context, Result};
-use oilwave::Settings;
+use oilwave::{Settings, View};
 
 use crate::app::interrupt::check_interrupt;
 use crate::app::offline::Offline;
@@ -85,7 +86,8 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
             break;
         }
     }
-    let faded = if repeats && offline.water.scene_is_still() { 0 } else { overlap };
+    let remembers = offline.water.effect.views().any(|it| matches!(it, View::Flow | View::Memory));
+    let faded = if repeats && !remembers && offline.water.scene_is_still() { 0 } else { overlap };
     run_water(offline, frames - 1 - faded, fps)?;
     let mut kept = None;
     if faded > 0 {

@@ -206,9 +206,10 @@ impl Session {
             }
             Action::Calm => self.water.effect.calm(),
             Action::Pause => self.toggles.is_paused ^= true,
-            Action::ShowHeights => {
-                self.toggles.shows_heights ^= true;
-                self.water.effect.show_heights(self.toggles.shows_heights);
+            Action::NextView => {
+                let effect = &mut self.water.effect;
+                let next = effect.views().skip_while(|&view| view != effect.view()).nth(1);
+                effect.set_view(next.unwrap_or_default());
             }
             Action::ShowTouches => self.toggles.shows_touches ^= true,
             Action::ShowPanel => self.toggles.shows_panel ^= true,

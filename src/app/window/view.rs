@@ -13,7 +13,6 @@ use crate::app::water_manager::WaterManager;
 #[derive(Clone, Copy, Default)]
 pub struct Toggles {
     pub is_paused: bool,
-    pub shows_heights: bool,
     pub shows_touches: bool,
     pub shows_panel: bool,
     pub shows_help: bool,

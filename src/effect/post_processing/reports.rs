@@ -1,6 +1,6 @@
 //! What the effect tells its host about the water and the shaders.
 
-use super::OilWavePostProcessing;
+use super::{OilWavePostProcessing, View};
 use crate::effect::show::{Wind, may_show};
 use crate::effect::simulation::{Heights, Water};
 use crate::effect::skip::reach;
@@ -20,7 +20,12 @@ impl OilWavePostProcessing {
 
     /// Whether the picture can change with no new input.
     pub(super) fn is_moving(&self) -> bool {
-        let Some(Water { activity, rest, force, .. }) = &self.water else { return true };
+        self.water_moves() || self.memory.as_ref().is_some_and(|memory| !memory.is_at_rest)
+    }
+
+    /// The same, but for the memory.
+    pub(super) fn water_moves(&self) -> bool {
+        let Some(water @ Water { activity, rest, force, .. }) = &self.water else { return true };
         let (algorithm, look) = (&self.materials.algorithm, &self.materials.look);
         // An algorithm that may make its own waves has to be watched for a while.
         let is_unseen = algorithm.uses("time") || rest.surveys_of_algorithm < 2;
@@ -29,6 +34,7 @@ impl OilWavePostProcessing {
             || (rest.has_own_waves && !activity.is_flat())
             || (is_unseen && reach(algorithm).is_err())
             || force.as_ref().is_some_and(|force| !force.is_idle())
+            || water.is_stirred()
             || Wind::of(look).blows()
             || self.is_animated()
     }
@@ -43,10 +49,22 @@ impl OilWavePostProcessing {
         self.materials.look.uses("time")
     }
 
+    /// The views that the present look has, the picture first.
+    pub fn views(&self) -> impl Iterator<Item = View> {
+        let all = [View::Picture, View::Heights, View::Flow, View::Memory];
+        all.into_iter().filter(|view| self.materials.look.has(view.pass()))
+    }
+
+    /// What frames draw now.
+    pub fn view(&self) -> View {
+        self.views().find(|&view| view == self.view).unwrap_or_default()
+    }
+
     /// The heights that the last frame showed; empty before the first. This waits for the GPU.
     pub fn heights(&self) -> Heights {
-        let read =
-            |water: &Water| water.field.read(&self.gl.enter(), water.grid, self.clock.blend());
+        let read = |water: &Water| {
+            water.field.read(&self.gl.enter(), water.grid, self.clock.shown().blend)
+        };
         self.water.as_ref().map(read).unwrap_or_default()
     }
 

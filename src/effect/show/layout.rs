@@ -25,7 +25,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(gl: &Scope, look: &Material, grid: Grid, target: Size) -> Self {
+    /// For the pass `main` of `look`.
+    pub fn new(gl: &Scope, look: &Material, main: PassName, grid: Grid, target: Size) -> Self {
         let (cells, limit, smoothing) = (grid.cells, gl.texture_limit(), look.smoothing());
         let most = MOST_REFINEMENT.min(limit / cells[0].max(cells[1])).max(1);
         let factor = target[1].div_ceil(cells[1] * MOST_PIXELS_PER_TEXEL).clamp(1, most);
@@ -42,7 +43,7 @@ impl Layout {
             grid,
             refined: pass.map(|pass| (pass, cells.map(|cells| cells * factor))),
             has_wind: look.has(PassName::Wind),
-            caustics: look.has(PassName::Blur).then_some(light),
+            caustics: look.pass_uses(main, "caustic_light").then_some(light),
             light_margin: margin_of(grid.short_side() as u32, LIGHT_MARGIN),
         }
     }

@@ -4,7 +4,7 @@ use super::caustics::Caustics;
 use super::layout::Layout;
 use super::shape::Shape;
 use super::wind::Wind;
-use crate::clock::{Clock, shader_time};
+use crate::clock::{Moment, shader_time};
 use crate::effect::material::Material;
 use crate::effect::simulation::{Report, Water};
 use crate::error::Error;
@@ -49,7 +49,7 @@ impl ShowFrame<'_> {
 }
 
 pub struct WaterWaveShow {
-    pub layout: Layout,
+    layout: Layout,
     shape: Shape,
     wind: Option<RenderTexture>,
     /// The wind's texture is not all zero.
@@ -58,7 +58,15 @@ pub struct WaterWaveShow {
 }
 
 impl WaterWaveShow {
-    pub fn new(gl: &Scope, layout: Layout) -> Result<Self, Error> {
+    /// Makes sure that `slot` holds one with `layout`.
+    pub fn lay_out(slot: &mut Option<Self>, gl: &Scope, layout: Layout) -> Result<(), Error> {
+        // The old textures go first, so that both never take memory at once.
+        let kept = slot.take().filter(|show| show.layout == layout);
+        *slot = Some(kept.map_or_else(|| Self::new(gl, layout), Ok)?);
+        Ok(())
+    }
+
+    fn new(gl: &Scope, layout: Layout) -> Result<Self, Error> {
         let wind = || RenderTexture::new(gl, layout.lit_cells(), Format::RGBA32F.unfiltered());
         Ok(Self {
             layout,
@@ -74,20 +82,18 @@ impl WaterWaveShow {
         &self,
         look: &Material,
         water: &Water,
-        clock: &Clock,
+        moment: Moment,
         period: Option<f64>,
     ) -> Uniforms {
         let Layout { grid, light_margin, .. } = self.layout;
-        let waves = Wind::of(look).waves(grid, light_margin, clock.water_time(), period);
+        let waves = Wind::of(look).waves(grid, light_margin, moment.water_time, period);
         let with_value = |uniforms: Uniforms, (name, uniform, default)| {
             uniforms.with(uniform, [look.number(name).unwrap_or(default)])
         };
-        (DEFAULTS.into_iter().fold(water.uniforms(), with_value))
-            .with("cells", grid.cells.map(|cells| cells as f32))
-            .with("extent", extent(grid.cells))
+        (DEFAULTS.into_iter().fold(water.surface_uniforms(), with_value))
             .with("light_margin", [light_margin as f32])
-            .with("time", [shader_time(clock.shown())])
-            .with("blend", [clock.blend()])
+            .with("time", [shader_time(moment.seconds)])
+            .with("blend", [moment.blend])
             .with("faint_slope", [look.faint_slope()])
             .with("wind_waves", waves.as_flattened())
             .with_texture("surface", self.shape.binding())
@@ -98,6 +104,10 @@ impl WaterWaveShow {
     /// Draws `areas` of the target. For less than all of it, each pixel must read only its own water.
     pub fn draw(&mut self, gl: &Scope, frame: &ShowFrame, areas: &[Rect]) {
         let ShowFrame { look, uniforms, water, .. } = frame;
+        let reads = |name| look.pass_uses(frame.pass, name);
+        if !["surface", "wind_slopes", "caustic_light"].into_iter().any(reads) {
+            return frame.fill(gl, frame.pass, areas);
+        }
         let blows = Wind::of(look).blows();
         if let Some(slopes) = self.wind.as_ref().filter(|_| blows || self.wind_blew) {
             look.draw(gl, PassName::Wind, uniforms, slopes, [slopes.area()]);

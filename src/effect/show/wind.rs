@@ -46,6 +46,12 @@ impl Wind {
         self.strength != 0.0
     }
 
+    /// Where it blows to, times its strength.
+    pub fn velocity(&self) -> [f32; 2] {
+        let (sine, cosine) = self.direction.to_radians().sin_cos();
+        [self.strength * sine, -self.strength * cosine]
+    }
+
     /// The value of `wind_waves` at `time`, for a texture that starts `margin` cells outside `grid`.
     /// It repeats after `period`. Both are in the water's seconds.
     pub fn waves(

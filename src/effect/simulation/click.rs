@@ -7,11 +7,16 @@ use crate::rect::{Rect, Size};
 
 /// Adds `stamps` to the heights in `field`.
 pub fn click(gl: &Scope, program: &Program, field: &RenderTexture, stamps: &[Stamp]) {
+    field.bind_target(gl);
+    gl.adding(|| draw_stamps(gl, program, stamps));
+}
+
+/// Draws a quad around each of `stamps`, with a `program` that begins with `click.vert`.
+pub fn draw_stamps(gl: &Scope, program: &Program, stamps: &[Stamp]) {
     let attributes = |&Stamp { from, to, weights, size }: &Stamp| {
         [from[0], from[1], to[0], to[1], weights[0], weights[1], size]
     };
-    field.bind_target(gl);
-    gl.add_quads(program, &stamps.iter().map(attributes).collect::<Vec<_>>());
+    gl.draw_quads(program, &stamps.iter().map(attributes).collect::<Vec<_>>());
 }
 
 /// Rectangles of cells that cover `stamp`, for a `radius` in cells. A long slanting stroke takes several small ones.

@@ -1,4 +1,4 @@
-//! CustomRenderTexture: the ping-pong pair that holds the water.
+//! CustomRenderTexture: a ping-pong pair, of which each step reads one and writes the other.
 
 use crate::error::Error;
 use crate::gl::{Format, RenderTexture, Scope};
@@ -15,16 +15,14 @@ pub struct Heights {
     pub values: Vec<f32>,
 }
 
-/// Red is the height now and green the height one step ago. Row 0 is the top of the surface.
 pub struct CustomRenderTexture {
     pub current: RenderTexture,
     pub next: RenderTexture,
 }
 
 impl CustomRenderTexture {
-    pub fn new(gl: &Scope, size: Size) -> Result<Self, Error> {
-        // Half floats truncate on some drivers, which would change the damping.
-        let buffer = || RenderTexture::new(gl, size, Format::RG32F);
+    pub fn new(gl: &Scope, size: Size, format: Format) -> Result<Self, Error> {
+        let buffer = || RenderTexture::new(gl, size, format);
         Ok(Self { current: buffer()?, next: buffer()? })
     }
 
@@ -41,8 +39,8 @@ impl CustomRenderTexture {
         self.next.clear(gl);
     }
 
-    /// Waits for the GPU, and gives the surface `blend` of the way from the previous heights to
-    /// the newest.
+    /// For the field of heights. Waits for the GPU, and gives the surface `blend` of the way from
+    /// the previous heights to the newest.
     pub fn read(&self, gl: &Scope, grid: Grid, blend: f32) -> Heights {
         let (size, margin) = (grid.cells, grid.margin as usize);
         let field = self.current.texture.to_vec::<[f32; 2]>(gl);

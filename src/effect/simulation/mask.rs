@@ -50,8 +50,13 @@ impl Mask {
     /// A lattice that is finer than `grid` and within `limit`, and on it 0 for land and 255 for water.
     pub(super) fn outline(&self, grid: Size, limit: u32) -> (Size, Vec<u8>) {
         let lattice = grid.map(|cells| (cells * FINE as u32).min(limit));
+        (lattice, self.open_water(lattice))
+    }
+
+    /// For each square of `lattice`: 255 if there is no land in it, and otherwise 0.
+    pub(super) fn open_water(&self, lattice: Size) -> Vec<u8> {
         let land = self.land(lattice.map(|points| points as i32));
-        (lattice, land.into_iter().map(|is_land| if is_land { 0 } else { u8::MAX }).collect())
+        land.into_iter().map(|is_land| if is_land { 0 } else { u8::MAX }).collect()
     }
 
     /// For each cell of `grid`: 0 on land, rising to 255 in open water.

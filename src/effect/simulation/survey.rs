@@ -53,8 +53,15 @@ impl Survey {
     ) {
         let uniforms = Uniforms::default().with_texture("field", field.binding());
         let tiles = areas.iter().map(|area| area.scaled_outwards([TILE; 2], [1, 1]));
+        self.start_with(gl, |target| {
+            algorithm.draw(gl, PassName::Survey, &uniforms, target, tiles)
+        });
+    }
+
+    /// Starts reading the reports that `draw` draws.
+    pub fn start_with(&mut self, gl: &Scope, draw: impl FnOnce(&RenderTexture)) {
         self.target.clear(gl);
-        algorithm.draw(gl, PassName::Survey, &uniforms, &self.target, tiles);
+        draw(&self.target);
         self.read_back.start(gl, &self.target);
         self.is_under_way = true;
     }

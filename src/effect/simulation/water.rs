@@ -3,19 +3,22 @@
 use super::activity::Activity;
 use super::click::{click, footprint};
 use super::custom_render_texture::CustomRenderTexture;
+use super::flow::{Flow, Stirring};
 use super::force::{Force, ForceField};
 use super::land::Land;
 use super::mask::Mask;
 use super::rest::Rest;
 use super::spread::spread;
 use super::survey::{Report, SURVEY_PERIOD, Survey};
+use super::touches::Touches;
 use crate::brush::Stamp;
 use crate::clock::{STEPS_PER_SECOND, shader_time};
-use crate::effect::material::Material;
+use crate::effect::material::{Material, Materials};
+use crate::effect_input::StepInput;
 use crate::error::Error;
-use crate::gl::{Binding, Scope, Uniforms};
+use crate::gl::{Binding, Format, Scope, Uniforms};
 use crate::rect::Rect;
-use crate::resolution_adapt::Grid;
+use crate::resolution_adapt::{Grid, extent};
 use crate::shader::PassName;
 
 /// Heights above this, at a reload, are the remains of an edit that blew up.
@@ -26,10 +29,14 @@ const IDLE_SLOPE: f32 = 2e-3;
 pub struct Water {
     pub grid: Grid,
     pub mask: Option<Mask>,
+    /// Red is the height now and green the height one step ago. Row 0 is the top.
     pub field: CustomRenderTexture,
     pub activity: Activity,
     pub rest: Rest,
     pub force: Option<ForceField>,
+    /// These two are there only for a look that reads them.
+    flow: Option<Flow>,
+    touches: Option<Touches>,
     land: Option<Land>,
     survey: Survey,
     steps_since_survey: u32,
@@ -47,9 +54,14 @@ impl Water {
         mask: Option<Mask>,
         old: Option<&Self>,
     ) -> Result<Self, Error> {
+        let (flow, touches) =
+            old.map_or((None, None), |it| (it.flow.as_ref(), it.touches.as_ref()));
         let mut water = Self {
             grid,
-            field: CustomRenderTexture::new(gl, grid.field())?,
+            // Half floats truncate on some drivers, which would change the damping.
+            field: CustomRenderTexture::new(gl, grid.field(), Format::RG32F)?,
+            flow: flow.map(|old| Flow::new(gl, grid, mask.as_ref(), Some(old))).transpose()?,
+            touches: touches.map(|old| Touches::new(gl, grid, Some(old))).transpose()?,
             activity: Activity::new(grid.field(), old.map(|old| &old.activity)),
             rest: old.map(|old| old.rest.clone()).unwrap_or_default(),
             force: None,
@@ -71,6 +83,23 @@ impl Water {
         Ok(water)
     }
 
+    /// Makes the current and the touches if `look` reads them, and drops them if not.
+    pub fn provide_for(&mut self, gl: &Scope, look: &Material) -> Result<(), Error> {
+        let flow = self.flow.take().map(Ok);
+        let new = || Flow::new(gl, self.grid, self.mask.as_ref(), None);
+        self.flow = look.has(PassName::Advect).then(|| flow.unwrap_or_else(new)).transpose()?;
+        let (touches, new) = (self.touches.take().map(Ok), || Touches::new(gl, self.grid, None));
+        let is_read = look.uses("oilwave_touches") || look.uses("oilwave_touch_count");
+        self.touches = is_read.then(|| touches.unwrap_or_else(new)).transpose()?;
+        Ok(())
+    }
+
+    /// Whether there is a current, or a touch in this step, that the look can see.
+    pub fn is_stirred(&self) -> bool {
+        self.flow.as_ref().is_some_and(|flow| !flow.is_still())
+            || self.touches.as_ref().is_some_and(|touches| !touches.is_empty())
+    }
+
     /// Notes that the waves now run in other water, with a `likeness` to the former from 0 to 1.
     pub fn note_change(&mut self, likeness: f32) {
         self.rest.note_new_algorithm();
@@ -85,6 +114,14 @@ impl Water {
             .with("margin", [self.grid.margin as f32])
             .with("extent", cells.map(|cells| cells / self.grid.short_side()))
             .with_texture("field", self.field.current.binding())
+    }
+
+    /// What it gives to any pass that is drawn on the surface alone.
+    pub fn surface_uniforms(&self) -> Uniforms {
+        let uniforms = (self.uniforms().with("cells", self.grid.cells.map(|cells| cells as f32)))
+            .with("extent", extent(self.grid.cells));
+        let uniforms = self.flow.iter().fold(uniforms, |uniforms, flow| flow.add_to(uniforms));
+        self.touches.iter().fold(uniforms, |uniforms, touches| touches.add_to(uniforms))
     }
 
     pub fn set_force(
@@ -183,6 +220,36 @@ impl Water {
         }
     }
 
+    /// The rest of the step, after that of the heights: the touches and the current.
+    pub fn stir(
+        &mut self,
+        gl: &Scope,
+        Materials { algorithm, look, .. }: &Materials,
+        input: &StepInput,
+        wind: [f32; 2],
+    ) {
+        let force = self.force.as_ref().filter(|force| force.pushes());
+        if let Some((uniforms, touches)) =
+            self.touches.as_ref().map(|_| self.uniforms()).zip(self.touches.as_mut())
+        {
+            touches.step(gl, algorithm, &uniforms, (input, force));
+        }
+        if let Some((uniforms, flow)) =
+            self.flow.as_ref().map(|_| self.surface_uniforms()).zip(self.flow.as_mut())
+        {
+            let (radius, force) =
+                (algorithm.number("radius").unwrap_or(0.0), force.map(ForceField::binding));
+            flow.step(gl, look, uniforms, &Stirring { drags: &input.drags, radius, force, wind });
+        }
+    }
+
+    /// Flattens the water, and stops the current.
+    pub fn calm(&mut self, gl: &Scope) {
+        self.flatten(gl);
+        self.flow.iter_mut().for_each(|flow| flow.stop(gl));
+        self.touches.iter_mut().for_each(|touches| touches.forget(gl));
+    }
+
     fn read_survey(&mut self, gl: &Scope) {
         let reports = self.survey.finish(gl);
         let greatest =
@@ -198,7 +265,7 @@ impl Water {
         }
     }
 
-    pub fn flatten(&mut self, gl: &Scope) {
+    fn flatten(&mut self, gl: &Scope) {
         self.field.clear(gl);
         self.activity = Activity::new(self.grid.field(), Some(&self.activity));
         self.survey.cancel();

@@ -49,6 +49,12 @@ pub fn check_is_local(look: &Material) -> Result<(), String> {
     if look.has(PassName::Blur) {
         return Err("its caustics carry light away from the waves".to_owned());
     }
+    if look.has(PassName::Remember) {
+        return Err("it has a memory".to_owned());
+    }
+    if ["oilwave_flow", "oilwave_touches", "oilwave_touch_count"].iter().any(|it| look.uses(it)) {
+        return Err("it reads the current or the touches".to_owned());
+    }
     let probe = probe(look, PassName::Reads)?;
     if probe.uses("oilwave_discards") {
         return Err("it discards pixels".to_owned());
