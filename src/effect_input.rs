@@ -250,19 +250,18 @@ impl EffectInput {
     pub(crate) fn take_step(&mut self) -> StepInput {
         let calms = self.due().first() == Some(&Push::Calm);
         let mut queues = [std::mem::take(&mut self.later), Vec::new()];
-        let mut drags = Vec::new();
+        // A wide contact pushes lightly on each cell, but moves the surface just as well.
+        let (mut drags, grip) = (Vec::new(), |weight: f32, size: f32| weight.abs() * size.max(1.0));
         for push in self.pushes.drain(..) {
             match push {
                 Push::Drop(Splash { position, weight, size }) => {
                     add_stamp(&mut queues[0], [position; 2], [weight; 2], size);
-                    add_stamp(&mut drags, [position; 2], [0.0, weight.abs()], size);
+                    add_stamp(&mut drags, [position; 2], [0.0, grip(weight, size)], size);
                 }
                 Push::Path { points, weight, size } => {
                     self.brush.trace(&points, weight, size, &mut queues);
-                    // A wide contact pushes lightly on each cell, but holds the water just as well.
                     if let Some((&from, &to)) = points.first().zip(points.last()) {
-                        let grip = weight.abs() * size.max(1.0);
-                        add_stamp(&mut drags, [from, to], [grip, 0.0], size);
+                        add_stamp(&mut drags, [from, to], [grip(weight, size), 0.0], size);
                     }
                 }
                 Push::Calm => {}

@@ -4,11 +4,14 @@
 //! `cargo bench -- WORD` runs the rows whose name holds WORD.
 
 mod calls;
+mod current;
+mod fluid;
 mod plain;
 
 use std::sync::Arc;
 use std::time::Instant;
 
+use fluid::Fluid;
 use oilwave::glow::{self, HasContext};
 use oilwave::{Headless, OilWavePostProcessing, Position, Settings, Shaders, Source, Target};
 use plain::{Canvas, Plain};
@@ -94,6 +97,9 @@ fn measure(
     if effect.settings().look == "pond" {
         plain.add_caustics(size);
     }
+    let dyes = [("oil", [480, 270]), ("ink", [720, 405])];
+    let dye = dyes.into_iter().find(|it| it.0 == effect.settings().look);
+    let mut fluid = dye.map(|(_, size)| unsafe { Fluid::new(gl, Some(size)) });
 
     let mut totals = [0.0; 3];
     for frames in [WARM_UP, FRAMES] {
@@ -120,7 +126,11 @@ fn measure(
                             1.0 / 60.0,
                         )?;
                     }
-                    1 => plain.frame(scene, target, pushes),
+                    1 => {
+                        let fingers = Vec::from_iter(pushes.iter().map(|&at| [at; 2]));
+                        fluid.iter_mut().for_each(|fluid| fluid.step(&fingers));
+                        plain.frame(scene, target, pushes)
+                    }
                     _ => plain.copy(scene, target),
                 }
                 unsafe { gl.finish() };
@@ -149,7 +159,8 @@ fn main() -> Result<(), oilwave::Error> {
     let shaders = Shaders::built_in()
         .with_file("algorithms/jelly.glsl", jelly.unwrap_or_default())
         .with_file("looks/edited.glsl", &warmer);
-    let edited = Settings { look: "edited".to_owned(), ..Settings::default() };
+    let with_look = |look: &str| Settings { look: look.to_owned(), ..Settings::default() };
+    let edited = with_look("edited");
     let rows = [
         ("1080p, the whole surface moving", [1920, 1080], Work::Rain(2), original_look()),
         ("1080p, the whole surface in a downpour", [1920, 1080], Work::Rain(10), original_look()),
@@ -173,6 +184,8 @@ fn main() -> Result<(), oilwave::Error> {
             Work::Taps,
             Settings { look: "pond".to_owned(), ..with("water") },
         ),
+        ("`oil`, 1080p, five pointers drawing", [1920, 1080], Work::FivePointers, with_look("oil")),
+        ("`ink`, 1080p, five pointers drawing", [1920, 1080], Work::FivePointers, with_look("ink")),
         ("an edited `clear`, 1080p, a tap a second", [1920, 1080], Work::Taps, edited.clone()),
         ("an edited `clear`, 1080p, calm water", [1920, 1080], Work::Calm, edited),
         ("the manual's jelly, 1080p, a tap a second", [1920, 1080], Work::Taps, with("jelly")),
@@ -189,6 +202,9 @@ fn main() -> Result<(), oilwave::Error> {
             "| {name} | {ours:.2} | {plain:.2} | {copy:.2} | {:.2}× | {draws:.0} | {queries:.0} |",
             plain / ours
         );
+    }
+    if "the current alone".contains(&filter) {
+        current::compare()?;
     }
     Ok(())
 }

@@ -50,6 +50,43 @@ impl Canvas {
             Self { texture, framebuffer, size }
         }
     }
+
+    /// Makes `program` draw here, from two textures on the first two units.
+    pub fn begin(self, gl: &glow::Context, program: glow::Program, first: Self, second: Self) {
+        unsafe {
+            gl.use_program(Some(program));
+            gl.active_texture(glow::TEXTURE1);
+            gl.bind_texture(glow::TEXTURE_2D, Some(second.texture));
+            gl.active_texture(glow::TEXTURE0);
+            gl.bind_texture(glow::TEXTURE_2D, Some(first.texture));
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
+            gl.viewport(0, 0, self.size[0] as i32, self.size[1] as i32);
+        }
+    }
+}
+
+/// The branch `pass` of `fragment`, for the cells of `grid`. It is left in use.
+pub unsafe fn program(
+    gl: &glow::Context,
+    fragment: &str,
+    pass: &str,
+    grid: [u32; 2],
+) -> glow::Program {
+    unsafe {
+        let program = gl.create_program().unwrap();
+        for (kind, text) in [(glow::VERTEX_SHADER, VERTEX), (glow::FRAGMENT_SHADER, fragment)] {
+            let shader = gl.create_shader(kind).unwrap();
+            gl.shader_source(shader, &text.replacen('\n', &format!("\n#define {pass}\n"), 1));
+            gl.compile_shader(shader);
+            gl.attach_shader(program, shader);
+        }
+        gl.link_program(program);
+        assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
+        gl.use_program(Some(program));
+        let [x, y] = grid.map(|cells| 1.0 / cells as f32);
+        gl.uniform_2_f32(gl.get_uniform_location(program, "cell").as_ref(), x, y);
+        program
+    }
 }
 
 pub struct Plain<'a> {
@@ -68,32 +105,9 @@ impl<'a> Plain<'a> {
         unsafe {
             gl.bind_vertex_array(gl.create_vertex_array().ok());
             let programs = ["SPREAD", "CLICK", "SHOW", "COPY", "MESH", "LIT"].map(|pass| {
-                let program = gl.create_program().unwrap();
-                for (kind, text) in
-                    [(glow::VERTEX_SHADER, VERTEX), (glow::FRAGMENT_SHADER, FRAGMENT)]
-                {
-                    let shader = gl.create_shader(kind).unwrap();
-                    gl.shader_source(
-                        shader,
-                        &text.replacen('\n', &format!("\n#define {pass}\n"), 1),
-                    );
-                    gl.compile_shader(shader);
-                    gl.attach_shader(program, shader);
-                }
-                gl.link_program(program);
-                assert!(
-                    gl.get_program_link_status(program),
-                    "{}",
-                    gl.get_program_info_log(program)
-                );
-                gl.use_program(Some(program));
+                let program = program(gl, FRAGMENT, pass, grid);
                 gl.uniform_1_i32(gl.get_uniform_location(program, "scene").as_ref(), 1);
                 gl.uniform_1_i32(gl.get_uniform_location(program, "light").as_ref(), 2);
-                gl.uniform_2_f32(
-                    gl.get_uniform_location(program, "cell").as_ref(),
-                    1.0 / grid[0] as f32,
-                    1.0 / grid[1] as f32,
-                );
                 program
             });
             let field = [(); 2].map(|()| Canvas::new(gl, grid, glow::RG32F, &[0]));
@@ -129,16 +143,7 @@ impl<'a> Plain<'a> {
     }
 
     fn begin(&self, pass: usize, scene: Canvas, target: Canvas) {
-        let gl = self.gl;
-        unsafe {
-            gl.use_program(Some(self.programs[pass]));
-            gl.active_texture(glow::TEXTURE1);
-            gl.bind_texture(glow::TEXTURE_2D, Some(scene.texture));
-            gl.active_texture(glow::TEXTURE0);
-            gl.bind_texture(glow::TEXTURE_2D, Some(self.field[0].texture));
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(target.framebuffer));
-            gl.viewport(0, 0, target.size[0] as i32, target.size[1] as i32);
-        }
+        target.begin(self.gl, self.programs[pass], self.field[0], scene);
     }
 
     fn fill(&self, pass: usize, scene: Canvas, target: Canvas) {

@@ -47,13 +47,18 @@ float marbling(vec2 place) {
 
 // Where the marbling is under this, the dark liquid lies bare. The film's rim is this wide and this thick.
 const float BARE_BELOW = -0.22, RIM_WIDTH = 0.05, RIM_THICKNESS = 0.25;
-// How fast the film thickens inside its rim. More gives more bands of colour.
-const float BANDS = 1.6;
+// Inside its rim the film thickens, in ridges. More ridges give more bands of colour; more
+// thickening makes them greyer.
+const float THICKENING = 0.55, RIDGES = 3.4, RIDGE_HEIGHT = 0.42;
 
 // In nm.
 float film_thickness(float pattern) {
     float inside = pattern - BARE_BELOW;
-    return thickness * (RIM_THICKNESS * smoothstep(-RIM_WIDTH, RIM_WIDTH, inside) + BANDS * max(inside - 0.4 * RIM_WIDTH, 0.0));
+    // The rim is never sharper than a pixel.
+    float rim = smoothstep(-1.0, 1.0, inside / (RIM_WIDTH + fwidth(inside)));
+    inside = max(inside - 0.4 * RIM_WIDTH, 0.0);
+    float ridge = 0.5 - 0.5 * waves_of(vec4(RIDGES * inside)).x;
+    return thickness * (RIM_THICKNESS * rim + THICKENING * inside + RIDGE_HEIGHT * ridge);
 }
 
 // Eight wavelengths in nm, and the linear sRGB that each adds. Each row sums to 1.
@@ -77,8 +82,8 @@ vec3 interference(float depth, float slant) {
 
 // The room that it mirrors is dark behind the eye and bright towards the lamp: the leans between
 // which it brightens, and how much of that also happens from one side of the surface to the other.
-const float ROOM_DARK_LEAN = -0.27, ROOM_BRIGHT_LEAN = 0.26, ROOM_GRADIENT = 0.13;
-const float ROOM_DARKEST = 0.02, ROOM_BRIGHTNESS = 0.75;
+const float ROOM_DARK_LEAN = -0.27, ROOM_BRIGHT_LEAN = 0.26, ROOM_GRADIENT = 0.09;
+const float ROOM_DARKEST = 0.07, ROOM_BRIGHTNESS = 0.75;
 // The share that the bare liquid mirrors, and a white gloss over everything.
 const float BARE_REFLECTION = 0.02, GLOSS = 0.012;
 

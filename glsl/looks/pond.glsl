@@ -10,6 +10,8 @@
 #pragma parameter caustics "Caustics" 1.0 0.0 1.5 0.05
 #pragma parameter sky "Sky reflection" 1.0 0.0 3.0 0.05
 #pragma parameter glints "Glints" 1.0 0.0 3.0 0.05
+#pragma parameter foam "Foam" 1.0 0.0 3.0 0.05
+#pragma parameter flow_life "Current lasts, s" 3.0 0.5 30.0 0.1
 #pragma parameter sun "Sun direction" 325.0 0.0 360.0 1.0
 #pragma texture sky_picture ""
 
@@ -96,6 +98,48 @@ float sunlight(vec2 position, vec2 lean) {
     return GLINT_BRIGHTNESS * spot * spot / (1.0 + 6.0 * thinness * thinness);
 }
 
+// The memory holds the foam, and in zw how far its bubbles have been carried, as lengths.
+#pragma memory 180
+
+// Water is churned by a current from this speed on, as a length in a step, and by a stamp from this weight.
+const float CHURNING_SPEED = 0.0065, CHURNING_WEIGHT = 1.1;
+// The foam that they make, and the seconds in which it dissolves.
+const float CURRENT_FOAM = 55.0, STAMP_FOAM = 8.0, FOAM_LIFE = 6.0;
+// How far foam spreads in a step, and the farthest that its bubbles are drawn out, as lengths.
+const float FOAM_SPREAD = 0.0022, BUBBLE_STRETCH = 0.02;
+
+vec4 remember(vec2 position) {
+    vec2 flow = flow_at(position), from = position - flow, apart = FOAM_SPREAD * per_length;
+    vec4 last = (memory_at(from + apart * vec2(0, 1.4)) + memory_at(from + apart * vec2(1.2, -0.7))
+               + memory_at(from + apart * vec2(-1.2, -0.7))) / 3.0;
+    float churned = CURRENT_FOAM * max(length(flow * extent) - CHURNING_SPEED, 0.0)
+                  + STAMP_FOAM * max(touch_at(position) - CHURNING_WEIGHT, 0.0);
+    // The 0.1 takes the last of it away, which dissolving by a share never would.
+    float amount = clamp(last.x - 2.5 * (last.x + 0.1) / (60.0 * FOAM_LIFE) + foam * churned, 0.0, 8.0);
+    vec2 carried = last.zw - flow * extent;
+    return vec4(amount, 0.0, carried * min(30.0 * amount, 0.99) / max(length(carried) / BUBBLE_STRETCH, 1.0));
+}
+
+const vec3 FOAM_COLOR = vec3(1.15, 1.36, 1.45);
+// How well thick foam hides the water, and how much the bubbles under it cloud its holes.
+const float FOAM_OPACITY = 3.2, FOAM_HAZE = 0.14;
+// The holes in foam, and its bubbles, in a length of 1.
+const float FOAM_HOLES = 24.0, FOAM_BUBBLES = 105.0;
+// Four directions in which no pattern repeats.
+const mat4x2 FOAM_WAVES = mat4x2(1.0, 0.1, 0.62, 0.93, -0.17, 0.79, -0.87, 0.71);
+
+// The share of the water that foam hides. As it dissolves its holes grow, until a lace is left.
+float foam_cover(vec2 position) {
+    vec4 memory = memory_at(position);
+    vec2 place = position * extent + memory.zw;
+    vec4 large = waves_of(FOAM_HOLES * place * FOAM_WAVES);
+    vec4 small = waves_of(FOAM_BUBBLES * place.yx * FOAM_WAVES + 0.6 * large);
+    float hole = abs(dot(large, vec4(0.3))) + 0.6 * abs(dot(small, vec4(0.3)));
+    float fullness = sqrt(memory.x / (memory.x + 1.0)), thickness = max(fullness - hole, 0.0);
+    float hiding = FOAM_OPACITY * thickness * thickness + FOAM_HAZE * fullness * fullness;
+    return hiding / (1.0 + hiding);
+}
+
 // Colours up to HIGHLIGHTS_START are shown as they are, and brighter ones roll off to BRIGHTEST.
 const float HIGHLIGHTS_START = 0.707, BRIGHTEST = 0.985;
 // How much of a colour that is too bright spills into the other channels, as it does in a camera.
@@ -122,5 +166,6 @@ vec4 look(vec2 position) {
 
     // Alpha is squared as the colours are.
     vec3 light = below.rgb * (1.0 - mirrored) + below.a * below.a * above;
+    if (!FOAM_IS_ZERO) light = mix(light, below.a * below.a * FOAM_COLOR * (1.0 + 0.6 * lean.x), foam_cover(position));
     return on_water(position, vec4(encoded(light, below.a), below.a));
 }

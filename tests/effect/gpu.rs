@@ -173,6 +173,15 @@ pub fn run(effect: &mut Effect, size: [u32; 2], steps: u32) {
     effect.advance(size, f64::from(steps) / 60.0, |_, _| {}).unwrap();
 }
 
+/// Drags a finger between two positions in so many `steps`, with no splash.
+pub fn stroke(effect: &mut Effect, size: [u32; 2], [from, to]: [[f32; 2]; 2], steps: u32) {
+    let at = |step: u32| [0, 1].map(|i| from[i] + (to[i] - from[i]) * step as f32 / steps as f32);
+    for step in 0..steps {
+        effect.input().push_path(&[at(step), at(step + 1)], 1.0);
+        run(effect, size, 1);
+    }
+}
+
 /// The heights `steps` after a drop at `at`.
 pub fn after_drop(effect: &mut Effect, size: [u32; 2], at: [f32; 2], steps: u32) -> Heights {
     effect.input().push_drop(at);

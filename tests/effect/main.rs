@@ -1,11 +1,13 @@
 //! The effect through its public API, on a real context.
 
 mod editing;
+mod flow;
 mod force;
 mod gpu;
 mod guest;
 mod hosts;
 mod light;
+mod memory;
 mod messages;
 mod model;
 mod names;

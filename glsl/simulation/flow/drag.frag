@@ -16,9 +16,9 @@ out vec4 dragged;
 // The share of a pointer's speed that the water under it takes up in a step.
 const float GRIP = 0.45;
 // As a length in a step. Water cannot keep up with a flick.
-const float FASTEST = 0.022;
-// The share by which a drop makes the surface under it grow, in its first step.
-const float SWELL = 0.2;
+const float FASTEST = 0.03;
+// The share by which a drop makes the surface under its middle grow, in its first step.
+const float SWELL = 0.45;
 
 void main() {
     vec2 position = gl_FragCoord.xy / oilwave_flow_cells, offset = position * extent - start;
@@ -29,6 +29,7 @@ void main() {
     if (crosses_land(position * cells + margin, (start + passed) / extent * cells + margin)) near = 0.0;
 #endif
     float grip = GRIP * near * min(weights.x, 1.0);
+    float swell = SWELL * near * near * min(weights.y, 2.0);
     vec2 velocity = along * min(travel, FASTEST) / extent;
-    dragged = vec4(grip * velocity * open_sides(), SWELL * near * min(weights.y, 2.0), grip);
+    dragged = vec4(grip * velocity * open_sides(), swell, grip);
 }
