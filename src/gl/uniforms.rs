@@ -1,18 +1,20 @@
 //! What a pass can read, each under its name in GLSL.
 
+use std::rc::Rc;
+
 use super::texture::Binding;
 
 /// Of two with one name, the later counts.
 #[derive(Clone, Default)]
 pub struct Uniforms {
-    numbers: Vec<(&'static str, Vec<f32>)>,
+    numbers: Vec<(&'static str, Rc<[f32]>)>,
     textures: Vec<(&'static str, Option<Binding>)>,
 }
 
 impl Uniforms {
     /// With a number, a vector or an array.
     #[must_use]
-    pub fn with(mut self, name: &'static str, numbers: impl Into<Vec<f32>>) -> Self {
+    pub fn with(mut self, name: &'static str, numbers: impl Into<Rc<[f32]>>) -> Self {
         self.numbers.push((name, numbers.into()));
         self
     }

@@ -57,7 +57,10 @@ void main() {
     vec2 carried = vec2(flow_at(position - (at_left + vec2(0.5, 0.0)) / oilwave_flow_cells).x,
                         flow_at(position - (at_top + vec2(0.0, 0.5)) / oilwave_flow_cells).y);
 
-    vec2 next = mix(drift(position), carried + curling(length(own)) / oilwave_flow_cells, kept_share);
+    vec2 next = kept_share * (carried + curling(length(own)) / oilwave_flow_cells);
+#ifdef OILWAVE_WIND
+    next += (1.0 - kept_share) * drift(position);
+#endif
     next = clamp(next, -FASTEST / extent, FASTEST / extent) * open_sides();
     next_state = oilwave_finite(vec4(next, vec2(SWELL_KEPT, TRAIL_KEPT) * state(0, 0).zw));
 }
