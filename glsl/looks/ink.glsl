@@ -11,7 +11,7 @@
 #pragma parameter fading "Fades in, s" 90.0 2.0 600.0 1.0
 #pragma parameter flow_life "Current lasts, s" 7.0 0.5 30.0 0.1
 #pragma parameter flow_curl "Current curls" 1.0 0.0 3.0 0.05
-#pragma parameter distortion "Distortion" 0.03 0.0 0.3 0.005
+#pragma parameter distortion "Distortion" 0.03 0.0 1.0 0.005
 #pragma parameter light "Light" 1.0 0.0 3.0 0.05
 #pragma parameter sun "Sun direction" 325.0 0.0 360.0 1.0
 

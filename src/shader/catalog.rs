@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use super::calls::calls_and_defines;
 use super::expand::Slot;
 use super::files::Shaders;
 use super::parameter::Parameters;
 use super::pass::Pass;
 use super::passes::{Group, Need, PASSES, PassEntry, PassName, REMEMBER};
-use super::syntax::{calls_and_defines, declares, has_word, is_in_name};
+use super::syntax::{declares, has_word, is_in_name};
 use crate::error::{Error, ShaderError, unknown_name};
 use crate::settings::{LookValues, Settings, numbers};
 
@@ -128,7 +129,7 @@ impl Catalog {
         self.entries.iter().filter(move |entry| entry.group == group)
     }
 
-    /// The names of the algorithms: the shipped ones, then the others, each in alphabetical order.
+    /// The names of the algorithms: the shipped ones, then the others in alphabetical order.
     pub fn algorithms(&self) -> impl Iterator<Item = &str> {
         self.of(Group::Algorithm).map(|entry| entry.name.as_str())
     }

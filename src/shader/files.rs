@@ -25,6 +25,9 @@ static BUILT_IN: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
     texts
 });
 
+/// These follow the other shipped ones, which keep the numbers that keys and controllers know them by.
+const LATER: [&str; 1] = ["ink"];
+
 const MAX_TEXT_MIB: u64 = 4;
 const MAX_FILES: usize = 1024;
 
@@ -145,10 +148,11 @@ impl Shaders {
         let shipped: BTreeMap<_, _> = BUILT_IN.keys().copied().filter_map(named).collect();
         let mut own: BTreeMap<_, _> =
             self.files.keys().map(String::as_str).filter_map(named).collect();
-        let shipped: Vec<_> = shipped
+        let mut shipped: Vec<_> = shipped
             .into_iter()
             .map(|(name, file)| own.remove_entry(&name).unwrap_or((name, file)))
             .collect();
+        shipped.sort_by_key(|(name, _)| LATER.iter().position(|it| it == name));
         shipped.into_iter().chain(own).collect()
     }
 

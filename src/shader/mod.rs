@@ -1,6 +1,7 @@
 //! Shader text: files, `#include`, `#pragma` lines and driver logs. No GL here.
 
 mod advice;
+mod calls;
 mod catalog;
 mod expand;
 mod expression;

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::calls::calls_and_defines;
 use super::expand::{Expanded, Slot};
 use super::files::Shaders;
 use super::line::Line;
 use super::parameter::Parameters;
 use super::passes::REMEMBER;
-use super::syntax::{calls_and_defines, declares, directive, has_word, uniform_names};
+use super::syntax::{declares, directive, has_word, uniform_names};
 use crate::error::ShaderError;
 
 /// The two shaders of a pass.

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::expression::tokens;
-
 /// Whether `c` can be part of a GLSL name.
 pub fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
@@ -40,22 +38,6 @@ pub fn declares(code: &str, kind: &str, name: &str) -> bool {
 
 pub fn has_word(code: &str, word: &str) -> bool {
     code.split(|c| !is_in_name(c)).any(|other| other == word)
-}
-
-/// Whether `code` calls the function `name`, and whether it defines one, or a macro of that name.
-pub fn calls_and_defines(code: &str, name: &str) -> [bool; 2] {
-    let mut words = vec![";"];
-    for line in code.lines() {
-        match directive(line, "define").map(|rest| Vec::from_iter(tokens(rest))).as_deref() {
-            Some([defined, ..]) if *defined == name => return [false, true],
-            Some([_, text @ ..]) => words.extend([&[";"], text, &[";"]].concat()),
-            _ if line.trim_start().starts_with('#') => {}
-            _ => words.extend(tokens(line)),
-        }
-    }
-    let is_type = |word: &str| word.starts_with(is_in_name) && !["return", "else"].contains(&word);
-    let uses = || words.windows(3).filter(|it| it[1] == name && it[2] == "(");
-    [uses().any(|it| !is_type(it[0])), uses().any(|it| is_type(it[0]))]
 }
 
 pub fn replace_word(code: &str, word: &str, with: &str) -> String {

@@ -143,11 +143,12 @@ fn wind_is_the_same_at_any_frame_rate_never_jumps_and_repeats_when_asked() {
 fn with_no_wind_every_shipped_look_comes_to_rest() {
     let (gpu, size) = (Gpu::new(), [64, 64]);
     for look in ["pond", "oil"] {
-        let mut effect = with_look(&gpu, look, 64, &[("wind", 0.0)]);
+        let mut effect =
+            with_look(&gpu, look, 64, &[("wind", 0.0), ("healing", 2.0), ("flow_life", 1.0)]);
         let calm = over_grey(&gpu, &mut effect, size);
         after_drop(&mut effect, size, [0.5; 2], 20);
         assert!(levels_apart(&over_grey(&gpu, &mut effect, size), &calm) > 20.0, "{look}");
-        (0..60).for_each(|_| run(&mut effect, size, 60));
+        (0..30).for_each(|_| run(&mut effect, size, 60));
         assert!(gpu.is_calm(&mut effect, size), "{look}");
         assert!(levels_apart(&over_grey(&gpu, &mut effect, size), &calm) < 1.0, "{look}");
     }

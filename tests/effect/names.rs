@@ -173,9 +173,12 @@ fn a_released_looks_gentle_form_is_never_used_and_its_options_may_use_values() {
 fn moving_a_slider_compiles_nothing_unless_the_shader_asks_for_its_zero() {
     let gpu = Gpu::new();
     let (scene, target) = (gpu.noise(SIZE, glow::RGBA8), gpu.noise(SIZE, glow::RGBA8));
-    for (algorithm, look, asked) in
-        [("classic", "clear", "light"), ("water", "pond", "caustics"), ("toy", "oil", "")]
-    {
+    for (algorithm, look, asked) in [
+        ("classic", "clear", "light"),
+        ("water", "pond", "caustics foam"),
+        ("toy", "oil", ""),
+        ("toy", "ink", ""),
+    ] {
         let mut effect =
             gpu.effect(Settings { look: look.to_owned(), ..settings(algorithm, 16, &[]) });
         effect.frame(scene.source(), target.target(), 0.02).unwrap();
@@ -189,7 +192,9 @@ fn moving_a_slider_compiles_nothing_unless_the_shader_asks_for_its_zero() {
                 let (mut moved, pair) = (start.clone(), [(slider.name.as_str(), value)]);
                 match is_algorithms {
                     true => moved.algorithms = [(algorithm.to_owned(), values(&pair))].into(),
-                    false if pair == [(asked, 0.0)] => continue,
+                    false if value == 0.0 && asked.split(' ').any(|it| it == slider.name) => {
+                        continue;
+                    }
                     false => moved.show = look_values(&pair),
                 }
                 effect.set_settings(moved).unwrap();

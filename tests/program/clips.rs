@@ -154,6 +154,7 @@ fn a_loops_seam_is_no_larger_than_its_other_steps() {
         "a.glsl --duration 1.5",
         "a.mp4",
         "a.png --set script=[{at=0,drop=[0.5,0.5]}]",
+        "a.png --duration 1.2 --look oil --set script=[{at=0,stroke=[[0.2,0.2],[0.8,0.7]],seconds=0.4}]",
     ];
     for arguments in cases {
         let steps = |more: &str| {

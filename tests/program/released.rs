@@ -78,7 +78,9 @@ fn the_second_releases_folder_gives_the_same_pictures_with_any_of_its_shaders_ed
         let apart = mean_difference(&folder.picture("a.png"), &expected);
         // Where the mesh of the caustics is fine depends on which steps are surveyed.
         let most = if look == "pond" { 0.3 } else { 0.1 };
-        assert!(apart < most, "{look} with {edited} edited: {apart}");
+        // Unedited, these give way to today's, which look different.
+        let is_new = edited == "nothing" && look != "clear";
+        assert!(apart < if is_new { 60.0 } else { most }, "{look} with {edited} edited: {apart}");
     };
     let edit = |from: &str, name: &str| {
         folder.write(

@@ -21,7 +21,7 @@ pub struct Options {
     /// classic, toy, water, or one of your own
     #[arg(long, global = true, value_name = "NAME")]
     pub algorithm: Option<String>,
-    /// clear, oil, pond, or one of your own
+    /// clear, oil, pond, ink, or one of your own
     #[arg(long, global = true, value_name = "NAME")]
     pub look: Option<String>,
     /// Override a config key, as in --set rain.rate=5; repeatable

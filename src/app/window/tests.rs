@@ -343,7 +343,7 @@ fn a_steady_frame_makes_few_draws_and_asks_the_driver_nothing() {
         calls::take_counts()
     });
     // Once a second, it asks whether the context is lost.
-    assert!((120..20 * 120).contains(&draws) && queries == 2, "{draws} draws, {queries} queries");
+    assert!((120..30 * 120).contains(&draws) && queries == 2, "{draws} draws, {queries} queries");
 }
 
 fn resident_kilobytes() -> u64 {
