@@ -106,8 +106,15 @@ pub fn is_felt(weight: f32, size: f32) -> bool {
 }
 
 pub fn add_stamp(stamps: &mut Vec<Stamp>, ends: [Position; 2], weights: [f32; 2], size: f32) {
+    if weights != [0.0; 2] {
+        add_drag(stamps, ends, weights, size);
+    }
+}
+
+/// Like [`add_stamp`], but one of no weight counts too.
+pub fn add_drag(stamps: &mut Vec<Stamp>, ends: [Position; 2], weights: [f32; 2], size: f32) {
     let [Some(from), Some(to)] = ends.map(usable) else { return };
-    if is_felt(weights[0].abs() + weights[1].abs(), size) && stamps.len() < MAX_WAITING {
+    if is_felt(1.0 + weights[0].abs() + weights[1].abs(), size) && stamps.len() < MAX_WAITING {
         let weights = weights.map(|weight| weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
         stamps.push(Stamp { from, to, weights, size: size.min(MAX_SIZE) });
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::brush::{Brush, MAX_WAITING, Stamp, add_stamp, is_felt, usable};
+use crate::brush::{Brush, MAX_WAITING, Stamp, add_drag, add_stamp, is_felt, usable};
 use crate::rect::Position;
 
 const MAX_POINTERS: usize = 4096;
@@ -36,7 +36,7 @@ pub enum Push {
     Path {
         /// From where it was to where it is.
         points: Vec<Position>,
-        /// Multiplies [`Settings::wake`](crate::Settings::wake).
+        /// Multiplies [`Settings::wake`](crate::Settings::wake). At 0, only things notice it.
         weight: f32,
         /// Multiplies the material's `radius`.
         size: f32,
@@ -113,7 +113,9 @@ impl EffectInput {
         }
         let has_effect = match &push {
             Push::Drop(drop) => usable(drop.position).is_some() && is_felt(drop.weight, drop.size),
-            Push::Path { points, weight, size } => !points.is_empty() && is_felt(*weight, *size),
+            Push::Path { points, weight, size } => {
+                !points.is_empty() && weight.is_finite() && is_felt(1.0, *size)
+            }
             Push::Calm => true,
         };
         if has_effect && self.pushes.len() < MAX_WAITING {
@@ -200,7 +202,10 @@ impl EffectInput {
         self.held.values().all(rests)
             && self.lifted.is_empty()
             && self.later.is_empty()
-            && self.pushes.iter().all(|push| *push == Push::Calm)
+            && self
+                .pushes
+                .iter()
+                .all(|push| matches!(push, Push::Calm | Push::Path { weight: 0.0, .. }))
     }
 
     /// Forgets everything that has not begun to land. Held pointers stay held where they are.
@@ -232,7 +237,7 @@ impl EffectInput {
                     size,
                 }));
             }
-            if path.len() == 1 && (splashes || !pointer.is_down || weight == 0.0) {
+            if path.len() == 1 && (splashes || !pointer.is_down) {
                 continue;
             }
             let end = match steps_left {
@@ -256,12 +261,12 @@ impl EffectInput {
             match push {
                 Push::Drop(Splash { position, weight, size }) => {
                     add_stamp(&mut queues[0], [position; 2], [weight; 2], size);
-                    add_stamp(&mut drags, [position; 2], [0.0, grip(weight, size)], size);
+                    add_drag(&mut drags, [position; 2], [0.0, grip(weight, size)], size);
                 }
                 Push::Path { points, weight, size } => {
                     self.brush.trace(&points, weight, size, &mut queues);
                     if let Some((&from, &to)) = points.first().zip(points.last()) {
-                        add_stamp(&mut drags, [from, to], [grip(weight, size), 0.0], size);
+                        add_drag(&mut drags, [from, to], [grip(weight, size), 0.0], size);
                     }
                 }
                 Push::Calm => {}

@@ -37,6 +37,9 @@ pub struct Settings {
     pub algorithm: String,
     /// The look: the name of a file in `glsl/looks`, in any letter case.
     pub look: String,
+    /// The kinds of thing that are in the water: names of files in `glsl/things`, in any letter case.
+    /// Later ones are drawn over earlier ones.
+    pub chosen_things: Vec<String>,
     /// The water takes `60 × speed` steps a second. From 0 to 16.
     pub speed: f64,
     /// Makes the wind repeat after this many seconds, for a clip that loops. From 0.001 to a million.
@@ -55,6 +58,8 @@ pub struct Settings {
     pub show: LookValues,
     /// Each look's own values, by the look's name. They win over those for every look.
     pub looks: BTreeMap<String, LookValues>,
+    /// The values of each kind of thing, by its name.
+    pub things: BTreeMap<String, LookValues>,
 }
 
 /// What a wave does at the border of the surface.
@@ -105,6 +110,7 @@ impl Default for Settings {
         Self {
             algorithm: "classic".to_owned(),
             look: "clear".to_owned(),
+            chosen_things: Vec::new(),
             speed: 1.0,
             wind_period: None,
             edges: Edges::default(),
@@ -114,6 +120,7 @@ impl Default for Settings {
             algorithms: BTreeMap::new(),
             show: LookValues::new(),
             looks: BTreeMap::new(),
+            things: BTreeMap::new(),
         }
     }
 }
@@ -135,6 +142,11 @@ impl Settings {
         let own =
             tables_for(&self.looks, look).flatten().map(|(name, value)| (name.clone(), *value));
         self.show.clone().into_iter().chain(own).collect()
+    }
+
+    /// The values given for the kind of thing `name`.
+    pub fn values_of_thing(&self, name: &str) -> LookValues {
+        tables_for(&self.things, name).flat_map(Clone::clone).collect()
     }
 
     /// Checks everything that does not depend on the shaders.

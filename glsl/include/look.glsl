@@ -2,18 +2,10 @@
 
 #include "pixel.glsl"
 #include "scene.glsl"
+#include "water.glsl"
+#include "waves.glsl"
 
-uniform sampler2D water_mask; // finer than the cells, and not widened as their land is
-uniform vec2 target_size;     // in pixels
-
-// 0 on land, and 1 in water.
-float water_at(vec2 position) {
-#ifdef HAS_MASK
-    return smoothstep(0.55, 0.95, textureLod(water_mask, position, 0.0).r);
-#else
-    return 1.0;
-#endif
-}
+uniform vec2 target_size; // in pixels
 
 // `color` in the water, and the scene as it is on land.
 vec4 on_water(vec2 position, vec4 color) {
@@ -54,12 +46,6 @@ vec4 refracted_scene(vec2 position) {
     mat3x4 colors = scene_along(position, 0.25 * is_moved * squeeze_of(position, vec2(0.0)));
     // In this form, a compiler can see that flat water changes nothing.
     return colors[1] + 0.5 * (colors[2] - colors[1]);
-}
-
-// Close to cos(2 pi turns), for far less.
-vec4 waves_of(vec4 turns) {
-    vec4 x = 0.25 - abs(turns - round(turns));
-    return x * (6.0 - 32.0 * x * x);
 }
 
 // The image of a lamp: 1 where `miss` is 0, and 0 where it is 1 or longer. An image that is thinner

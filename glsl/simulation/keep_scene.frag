@@ -1,5 +1,5 @@
 #version 330 core
-// A copy of the scene for `remember`, whose steps can fall between frames.
+// A copy of the scene: for `remember`, whose steps can fall between frames, or to draw things into.
 
 uniform sampler2D scene;
 

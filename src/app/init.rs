@@ -19,6 +19,7 @@ pub fn run(folder: &Path) -> Result<()> {
         ("config", &BUILT_IN_CONFIGS),
         ("glsl", editable("algorithms")?),
         ("glsl", editable("looks")?),
+        ("glsl", editable("things")?),
         ("glsl", editable("include")?),
         ("assets", &BUILT_IN_ASSETS),
     ];

@@ -11,6 +11,7 @@ mod input;
 mod interrupt;
 mod motion;
 mod offline;
+mod pictures;
 mod project;
 mod render;
 mod scene;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 use oilwave::{Catalog, ShaderError, Shaders};
 
-use super::action::Choice;
+use super::action::{Action, Choice};
 use super::config_manager::{Config, ConfigManager, Key, Layers, Misfits, Options};
 
 #[derive(Clone)]
@@ -73,23 +73,39 @@ impl Project {
         (Key::new(&[key]), chosen, names.into_iter().map(str::to_owned).collect())
     }
 
-    /// The algorithm and the look to switch to, so that what was edited since `earlier` shows: the
-    /// only one whose shader or table has changed, unless the edit made a choice itself.
-    pub fn edited_choices(&self, earlier: &Self) -> Vec<(Choice, usize)> {
+    /// What makes the edits since `earlier` show. Of the algorithms, of the looks and of the things, it
+    /// chooses the only one whose shader or table has changed, unless the edit made a choice itself.
+    pub fn show_edits(&self, earlier: &Self) -> Vec<Action> {
         let (now, before) = (&self.config, &earlier.config);
-        let tables =
-            [changed(&now.algorithms, &before.algorithms), changed(&now.looks, &before.looks)];
-        let shaders = self.catalog.edited_since(&earlier.catalog);
-        let edits = [Choice::Algorithm, Choice::Look].into_iter().zip(tables).zip(shaders);
-        let switch = |((choice, mut edited), shaders): ((_, BTreeSet<String>), Vec<&str>)| {
+        let mut edited = [
+            changed(&now.algorithms, &before.algorithms),
+            changed(&now.looks, &before.looks),
+            changed(&now.things, &before.things),
+        ];
+        for (edited, shaders) in edited.iter_mut().zip(self.catalog.edited_since(&earlier.catalog))
+        {
             edited.extend(shaders.into_iter().map(str::to_owned));
+        }
+        let [algorithm, look, thing] =
+            edited.map(|mut it| it.pop_first().filter(|_| it.is_empty()));
+        let switch = |(choice, edited): (_, Option<String>)| {
             let (_, chosen, names) = self.choices(choice);
-            let is_clear = edited.len() == 1
-                && !edited.contains(chosen)
-                && chosen == earlier.choices(choice).1;
-            Some((choice, names.iter().position(|name| is_clear && edited.contains(name))?))
+            let edited = edited.filter(|it| it != chosen && chosen == earlier.choices(choice).1)?;
+            Some(Action::Choose(choice, names.iter().position(|name| *name == edited)?))
         };
-        edits.filter_map(switch).collect()
+        let chosen = &now.chosen_things;
+        let thing = thing.filter(|it| !chosen.contains(it) && *chosen == before.chosen_things);
+        let switches =
+            [(Choice::Algorithm, algorithm), (Choice::Look, look)].into_iter().filter_map(switch);
+        switches.chain(thing.map(|name| self.toggle_things(&name))).collect()
+    }
+
+    /// What puts the kind of thing `name` into the water, or takes it out.
+    pub fn toggle_things(&self, name: &str) -> Action {
+        let chosen = &self.config.chosen_things;
+        let others = chosen.iter().map(String::as_str).filter(|it| *it != name);
+        let added = Some(name).filter(|_| chosen.iter().all(|it| it != name));
+        Action::Set(Key::new(&["chosen_things"]), others.chain(added).collect())
     }
 
     pub fn read_files(&self) -> Files {

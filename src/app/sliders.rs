@@ -63,19 +63,25 @@ pub fn sliders(project: &Project, scene: Option<&Live>) -> Vec<(String, Vec<Slid
         ),
     ];
     let of_scene = scene.map(|live| of_shader(&live.key(), Some(&live.parameters), live.values()));
-    vec![
+    let mut sections = vec![
         (String::new(), general),
         (format!("Material: {algorithm}"), of_algorithm(project, algorithm)),
         (format!("Look: {look}"), of_look(project, look)),
-        ("Scene".to_owned(), of_scene.unwrap_or_default()),
-    ]
+    ];
+    sections.extend(
+        config.chosen_things.iter().map(|it| (format!("Things: {it}"), of_things(project, it))),
+    );
+    sections.push(("Scene".to_owned(), of_scene.unwrap_or_default()));
+    sections
 }
 
-/// Those, and the sliders of every other algorithm and look.
+/// Those, and the sliders of every other algorithm, look and kind of thing.
 pub fn all_sliders(project: &Project, scene: Option<&Live>) -> impl Iterator<Item = Slider> {
     let showing = sliders(project, scene).into_iter().flat_map(|(_, sliders)| sliders);
     let materials = project.catalog.algorithms().flat_map(|name| of_algorithm(project, name));
-    showing.chain(materials).chain(project.catalog.looks().flat_map(|name| of_look(project, name)))
+    let looks = project.catalog.looks().flat_map(|name| of_look(project, name));
+    let things = project.catalog.things().flat_map(|name| of_things(project, name));
+    showing.chain(materials).chain(looks).chain(things)
 }
 
 fn of_algorithm(Project { config, catalog, .. }: &Project, name: &str) -> Vec<Slider> {
@@ -90,6 +96,27 @@ fn of_look(Project { config, catalog, .. }: &Project, name: &str) -> Vec<Slider>
     let table =
         if catalog.ignores_looks() { Key::new(&["show"]) } else { Key::new(&["looks", name]) };
     of_shader(&table, catalog.look_parameters(name), &config.settings().look_values(name))
+}
+
+fn of_things(Project { config, catalog, .. }: &Project, name: &str) -> Vec<Slider> {
+    let (table, given) = (Key::new(&["things", name]), config.settings().values_of_thing(name));
+    let mut sliders = of_shader(&table, catalog.thing_parameters(name), &given);
+    // The current has the values of the first that reads it.
+    let earlier = config
+        .chosen_things
+        .iter()
+        .take_while(|it| *it != name)
+        .map(|it| catalog.thing_parameters(it));
+    if earlier
+        .chain([catalog.look_parameters(&config.look)])
+        .flatten()
+        .any(|it| it.has("flow_life"))
+    {
+        sliders.retain(|it| {
+            !["flow_life", "flow_curl"].map(|name| table.join(name)).contains(&it.key)
+        });
+    }
+    sliders
 }
 
 fn of_shader(table: &Key, parameters: Option<&Parameters>, given: &LookValues) -> Vec<Slider> {

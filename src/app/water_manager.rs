@@ -3,38 +3,18 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Result, anyhow};
 use oilwave::internal::{Gl, Rect, RenderTexture, Size};
 use oilwave::{OilWavePostProcessing, Settings, Shaders, Source, Target};
 
 use super::input::Inputs;
 use super::motion::Motion;
+use super::pictures::Pictures;
 use super::project::Project;
-use super::scene::{Backdrop, LoadedScene, Pace, ScenePrograms, Stream, Textures, Transition};
+use super::scene::{Backdrop, LoadedScene, Pace, ScenePrograms, Stream, Transition};
 
 /// Asking whether the context is lost makes a driver wait, and a loss does not pass.
 const HEALTH_PERIOD: u32 = 60;
-
-/// The pictures that the present look reads, and why one did not load.
-struct LookPictures {
-    textures: Textures,
-    error: Option<Error>,
-}
-
-impl LookPictures {
-    fn new(gl: &Gl, Project { config, catalog, .. }: &Project, old: &Textures) -> Self {
-        let parameters = catalog.look_parameters(&config.look).cloned().unwrap_or_default();
-        let (textures, error) = old.updated(&gl.enter(), &parameters, &config.look_values());
-        Self { textures, error }
-    }
-
-    fn settings(&self, Project { config, .. }: &Project) -> Settings {
-        let mut settings = config.settings();
-        // Lower case sorts last, so this wins over a table that is spelt otherwise.
-        settings.looks.entry(config.look.clone()).or_default().extend(self.textures.values());
-        settings
-    }
-}
 
 pub struct WaterManager {
     pub gl: Gl,
@@ -46,7 +26,7 @@ pub struct WaterManager {
     /// With the shaders that it was built from.
     motion: Option<(Motion, Rc<Shaders>)>,
     shaders: Rc<Shaders>,
-    look: LookPictures,
+    pictures: Pictures,
     /// The surface, and the scene's place on it, for which the land was laid out.
     masked_for: Option<(Size, [f64; 4])>,
     /// Since the last look at the context's health.
@@ -57,11 +37,15 @@ impl WaterManager {
     /// With no scene yet, and with `inputs` not yet configured.
     #[allow(unsafe_code)]
     pub fn new(gl: &Gl, project: &Project, inputs: Inputs) -> Result<Self> {
-        let (look, shaders) =
-            (LookPictures::new(gl, project, &Textures::default()), project.shaders.clone());
+        let (pictures, shaders) =
+            (Pictures::default().updated(gl, project), project.shaders.clone());
         // SAFETY: a `Gl` stands for a context that is current for as long as it lives.
         let mut effect = unsafe {
-            OilWavePostProcessing::with_shaders(gl.api().clone(), &shaders, look.settings(project))
+            OilWavePostProcessing::with_shaders(
+                gl.api().clone(),
+                &shaders,
+                pictures.settings(project),
+            )
         }?;
         // The context is ours alone, so no frame need ask for its state.
         gl.set_restores_state(false);
@@ -75,7 +59,7 @@ impl WaterManager {
             inputs,
             motion: None,
             shaders,
-            look,
+            pictures,
             masked_for: None,
             frames_unchecked: 0,
         })
@@ -83,8 +67,8 @@ impl WaterManager {
 
     /// Takes the project's settings and shaders: all of them or none. The waves carry on.
     pub fn configure(&mut self, project: &Project) -> Result<()> {
-        let look = LookPictures::new(&self.gl, project, &self.look.textures);
-        let (settings, shaders) = (look.settings(project), &project.shaders);
+        let pictures = self.pictures.updated(&self.gl, project);
+        let (settings, shaders) = (pictures.settings(project), &project.shaders);
         if *shaders != self.shaders {
             let programs = ScenePrograms::new(&self.gl.enter(), shaders, self.backdrop.live())?;
             self.effect.reload(shaders, settings)?;
@@ -92,20 +76,20 @@ impl WaterManager {
         } else if settings != *self.effect.settings() {
             self.effect.set_settings(settings)?;
         }
-        (self.shaders, self.look) = (shaders.clone(), look);
+        (self.shaders, self.pictures) = (shaders.clone(), pictures);
         Ok(())
     }
 
-    /// Gives a GLSL scene its values. It also fails if one of the look's pictures did not load.
+    /// Gives a GLSL scene its values. It also fails if a picture of the look or of a thing did not load.
     pub fn configure_scene(&mut self, project: &Project) -> Result<()> {
         self.backdrop.configure(&self.gl.enter(), &project.config)?;
-        self.look.error.as_ref().map_or(Ok(()), |error| Err(anyhow!("{error:#}")))
+        self.pictures.error.as_ref().map_or(Ok(()), |error| Err(anyhow!("{error:#}")))
     }
 
-    /// The pictures that the look and the scene read through `#pragma texture`.
+    /// The pictures that the look, the things and the scene read through `#pragma texture`.
     pub fn picture_paths(&self) -> Vec<PathBuf> {
         let of_scene = self.backdrop.live().into_iter().flat_map(|live| live.textures.paths());
-        self.look.textures.paths().chain(of_scene).collect()
+        self.pictures.paths().chain(of_scene).collect()
     }
 
     /// What is odd, but holds nothing up.

@@ -1,4 +1,4 @@
-//! A material, as in Unity: the compiled passes of an algorithm or a look, and its values.
+//! A material, as in Unity: the compiled passes of an algorithm, a look or a kind of thing, and its values.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,10 +14,10 @@ use crate::shader::{
     Truth, is_fed,
 };
 
-/// The macros with which a look says how it wants the water's shape.
-const LOOK_OPTIONS: [&str; 2] = ["FAINT_SLOPE", "SMOOTH_WAVES"];
+/// The macros with which a look says how it wants the water's shape, and a thing how broad it is.
+const OPTIONS: [&str; 3] = ["FAINT_SLOPE", "SMOOTH_WAVES", "BREADTH"];
 /// For so many choices of shader and macros, the passes are kept at hand.
-const KEPT: usize = 12;
+const KEPT: usize = 24;
 
 /// What is compiled in besides the settings, so that a frame pays only for what it uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +30,8 @@ pub struct Variant {
 
 /// The passes of one algorithm or look, under one set of macros.
 pub struct Passes {
+    /// That of the chosen file, in lower case.
+    pub name: String,
     programs: BTreeMap<PassName, Rc<Program>>,
     /// At the end of the pass that includes the chosen file.
     macros: Macros,
@@ -70,7 +72,8 @@ impl Passes {
 
         let (macros, defaults) =
             (main.fragment.macros(defines), entry.parameters.values(&LookValues::new()));
-        for name in LOOK_OPTIONS.into_iter().filter(|it| macros.is_defined(it) != Truth::No) {
+        let options = if entry.group == Group::Thing { &OPTIONS[2..] } else { &OPTIONS[..2] };
+        for name in options.iter().copied().filter(|it| macros.is_defined(it) != Truth::No) {
             let message = format!("`{name}` counts as 0; write it with numbers and parameters");
             warnings.extend(
                 main.about_macro(name, message).filter(|_| macros.value(name, &defaults).is_none()),
@@ -87,6 +90,7 @@ impl Passes {
             });
         let edited = edited.next().map(PathBuf::from);
         Ok(Self {
+            name: entry.name.clone(),
             programs,
             macros,
             parameters: entry.parameters.numbers.clone(),
@@ -157,12 +161,17 @@ impl Material {
 
     /// The look's `FAINT_SLOPE`, or 0.
     pub fn faint_slope(&self) -> f32 {
-        self.option(LOOK_OPTIONS[0]) as f32
+        self.option(OPTIONS[0]) as f32
     }
 
     /// The look's `SMOOTH_WAVES`, or 0.
     pub fn smoothing(&self) -> u32 {
-        self.option(LOOK_OPTIONS[1]) as u32
+        self.option(OPTIONS[1]) as u32
+    }
+
+    /// A thing's `BREADTH`, or 1.
+    pub fn breadth(&self) -> f32 {
+        Some(self.option(OPTIONS[2]) as f32).filter(|&it| it > 0.0).map_or(1.0, |it| it.min(1.0))
     }
 
     fn option(&self, name: &str) -> f64 {
@@ -194,13 +203,31 @@ impl Material {
 pub struct Materials {
     pub algorithm: Material,
     pub look: Material,
+    pub things: Vec<Material>,
     pub variant: Variant,
+}
+
+impl Materials {
+    /// The look, and then the things.
+    pub fn readers(&self) -> impl Iterator<Item = &Material> {
+        [&self.look].into_iter().chain(&self.things)
+    }
+
+    /// The first that reads the current. Its passes and its values move that for all of them.
+    pub fn of_flow(&self) -> Option<&Material> {
+        self.readers().find(|it| it.has(PassName::Advect))
+    }
+
+    /// The first kind of thing that may press on the water.
+    pub fn pressing(&self) -> Option<&Material> {
+        self.things.iter().find(|it| it.has(PassName::Press))
+    }
 }
 
 /// Makes materials from one set of shaders, and compiles only what is new.
 pub struct Compiler {
     pub catalog: Catalog,
-    /// Those of the user's algorithms and looks that are not in use.
+    /// Those of the user's shaders that are not in use.
     pub faults: Vec<ShaderError>,
     cache: ProgramCache,
     kept: Vec<(PathBuf, Box<Defines>, Rc<Passes>)>,
@@ -253,7 +280,12 @@ impl Compiler {
             Ok::<_, Error>(Material { passes, values })
         };
         let algorithm = material(Group::Algorithm, &settings.algorithm)?;
-        Ok(Materials { algorithm, look: material(Group::Look, &settings.look)?, variant })
+        let (look, mut things) = (material(Group::Look, &settings.look)?, Vec::new());
+        for name in &settings.chosen_things {
+            let kind = material(Group::Thing, name)?;
+            things.extend((!things.contains(&kind)).then_some(kind));
+        }
+        Ok(Materials { algorithm, look, things, variant })
     }
 }
 
@@ -274,7 +306,8 @@ fn defines(
         settings.edges == Edges::Absorb,
         variant.has_mask,
         wind.is_some_and(|wind| *wind != Value::Number(0.0)),
-        wind.is_some(),
+        // The current that things ask for takes the wind of any look.
+        wind.is_some() || entry.group == Group::Thing,
         variant.source_is_top_first,
         variant.source_is_linear,
         variant.target_is_linear,

@@ -6,6 +6,7 @@ mod post_processing;
 mod show;
 mod simulation;
 mod skip;
+mod things;
 
 pub use post_processing::{OilWavePostProcessing, View};
 pub use simulation::{Force, Heights, Mask};

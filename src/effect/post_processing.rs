@@ -10,6 +10,7 @@ use super::material::{Compiler, Materials, Variant};
 use super::show::{Layout, ShowFrame, WaterWaveShow, Wind};
 use super::simulation::{Force, Mask, Memory, Water};
 use super::skip::Skip;
+use super::things::Population;
 use crate::brush::Brush;
 use crate::clock::{Clock, Step};
 use crate::effect_input::{EffectInput, Push};
@@ -62,6 +63,7 @@ pub struct OilWavePostProcessing {
     memory_show: Option<WaterWaveShow>,
     /// For `remember`, until it has been copied.
     next_scene: Option<Source>,
+    things: Population,
     skip: Skip,
     mask: Option<Mask>,
     force: Option<Force>,
@@ -109,6 +111,7 @@ impl OilWavePostProcessing {
             memory: None,
             memory_show: None,
             next_scene: None,
+            things: Population::default(),
             skip: Skip::default(),
             mask: None,
             force: None,
@@ -152,6 +155,7 @@ impl OilWavePostProcessing {
         let grid = Grid::new(target.size, &self.settings, gl.texture_limit());
         let layout = Layout::new(gl, &self.materials.look, PassName::Show, grid, target.size);
         WaterWaveShow::lay_out(&mut self.show, gl, layout)?;
+        self.things.lay_out(gl, &self.materials.things, facts, target.size)?;
         self.next_scene = Some(source);
         self.prepare(gl, grid)?;
 
@@ -194,7 +198,8 @@ impl OilWavePostProcessing {
             water.set_force(gl, &self.materials.algorithm, force)?;
         }
         self.force_is_new = false;
-        water.provide_for(gl, &self.materials.look)?;
+        water.provide_for(gl, &self.materials)?;
+        self.things.prepare(gl, &self.materials.things, water, self.clock.newest())?;
         self.prepare_memory(gl, grid)?;
 
         let [radius, core] =
@@ -213,7 +218,7 @@ impl OilWavePostProcessing {
     /// Takes the steps that fall due in `elapsed` seconds.
     fn step(&mut self, gl: &Scope, elapsed: f64, mut feed: impl FnMut(Step, &mut EffectInput)) {
         let (wind, speed) = (Wind::of(&self.materials.look), self.settings.speed);
-        let settles_after = self.settles_after.filter(|_| !wind.blows());
+        let settles_after = self.settles_after.filter(|_| !wind.blows() && self.things.is_empty());
         for steps_left in (1..=self.clock.advance(elapsed, speed)).rev() {
             let step = self.clock.step(speed);
             self.input.begin_step(steps_left);
@@ -227,9 +232,11 @@ impl OilWavePostProcessing {
             };
             let was_stirred = water.is_stirred();
             water.begin_step(gl, algorithm, &mut input.stamps, settles_after);
-            let cells = self.skip.cells_to_step(algorithm, water);
+            let cells = self.skip.cells_to_step(&self.materials, water);
             water.step(gl, algorithm, &input.stamps, step.end, cells);
             water.stir(gl, &self.materials, &input, wind.velocity());
+            let touches = (&self.input.brush, &input.drags[..]);
+            self.things.step(gl, &self.materials, water, touches, self.clock.newest());
             self.is_dirty |= was_stirred;
             self.remember(gl);
         }
@@ -241,14 +248,14 @@ impl OilWavePostProcessing {
         let Some((water, show)) = self.water.as_ref().zip(self.show.as_mut()) else { return };
         let uniforms = show.uniforms(&self.materials.look, water, self.clock.shown(), period);
         let uniforms = self.memory.iter().fold(uniforms, |uniforms, it| it.add_to(uniforms));
-        let frame = ShowFrame {
-            look: &self.materials.look,
-            pass,
-            water,
-            uniforms: uniforms.with_texture("scene", facts.binding),
-            target,
-        };
+        let things = if pass == PassName::Show { &self.materials.things[..] } else { &[] };
+        let bed = self.things.draw_below(gl, things, &uniforms, (source, facts));
+        let bed = bed.and_then(|bed| Some((bed, gl.inspect(&bed, &target).ok()?)));
+        let (source, facts) = bed.unwrap_or((source, facts));
+        let uniforms = uniforms.with_texture("scene", facts.binding);
+        let frame = ShowFrame { look: &self.materials.look, pass, water, uniforms, target };
         self.skip.draw(gl, &frame, (source, facts), |frame, areas| show.draw(gl, frame, areas));
+        self.things.draw_above(gl, things, &frame.uniforms, &target);
         self.is_dirty = self.is_moving();
     }
 
@@ -307,12 +314,16 @@ impl OilWavePostProcessing {
     }
 
     fn use_materials(&mut self, materials: Materials) {
+        if materials.things.len() != self.materials.things.len() {
+            // What things pressed into the water is no doing of the algorithm's.
+            self.water.iter_mut().for_each(|water| water.note_change(1.0));
+        }
         if materials.algorithm != self.materials.algorithm {
             let likeness =
                 materials.algorithm.likeness(&self.materials.algorithm, PassName::Spread);
             self.water.iter_mut().for_each(|water| water.note_change(likeness));
         }
-        self.memory.take_if(|memory| memory.look != self.settings.look.to_lowercase());
+        self.memory.take_if(|memory| memory.look != materials.look.passes.name);
         self.memory.iter_mut().for_each(Memory::disturb);
         (self.materials, self.is_dirty) = (materials, true);
     }

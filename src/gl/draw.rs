@@ -194,6 +194,15 @@ impl Mesh {
         gl.adding(|| self.while_bound(gl, draw));
     }
 
+    /// Draws `count` quads in place of its triangles. The vertex shader tells them by `gl_InstanceID`.
+    pub fn draw_quads(&self, gl: &Scope, program: &Program, count: u32) {
+        program.activate(gl);
+        // SAFETY: the context is current, and no attribute is read.
+        self.while_bound(gl, |api| unsafe {
+            api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, count as i32);
+        });
+    }
+
     fn while_bound(&self, gl: &Scope, work: impl FnOnce(&glow::Context)) {
         let api = gl.gl.api();
         // SAFETY: the context is current.

@@ -218,7 +218,7 @@ impl ProgramCache {
         defines: &Defines,
     ) -> Result<Rc<Program>, Error> {
         /// Enough for every pass of several algorithms, looks and kinds of source.
-        const CAPACITY: usize = 128;
+        const CAPACITY: usize = 256;
         let text = [&pass.vertex, &pass.fragment].map(|stage| stage.text(defines));
         let program = match self.programs.iter().position(|(known, _)| *known == text) {
             Some(index) => self.programs.remove(index).1,

@@ -1,4 +1,4 @@
-//! Every algorithm and look as text, and the parameters that they offer.
+//! Every algorithm, look and kind of thing as text, and the parameters that they offer.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,12 +9,15 @@ use super::expand::Slot;
 use super::files::Shaders;
 use super::parameter::Parameters;
 use super::pass::Pass;
-use super::passes::{Group, Need, PASSES, PassEntry, PassName, REMEMBER};
+use super::passes::{Group, Need, PAINT, PASSES, PassEntry, PassName, REMEMBER};
 use super::syntax::{declares, has_word, is_in_name};
 use crate::error::{Error, ShaderError, unknown_name};
 use crate::settings::{LookValues, Settings, numbers};
 
-/// An algorithm or a look: the passes that share its parameters.
+/// The most things of one kind.
+pub const MOST_THINGS: u32 = 16_384;
+
+/// An algorithm, a look or a kind of thing: the passes that share its parameters.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub group: Group,
@@ -51,6 +54,7 @@ impl Entry {
         self.parameters.values(&match self.group {
             Group::Algorithm => settings.material(&self.name),
             Group::Look => settings.look_values(&self.name),
+            Group::Thing => settings.values_of_thing(&self.name),
         })
     }
 }
@@ -65,40 +69,64 @@ fn expand(
     let slot = Slot { name: group.name(), shaders, file, signature, helpers: &[] };
     let PassEntry { vertex, fragment, .. } = PASSES[main as usize];
     let bare = Pass::new(shaders, vertex, fragment, Some(slot))?.fragment;
-    // The pass itself calls the function once.
-    let (code, function) =
-        (bare.live_code(), signature.split([' ', '(']).nth(1).unwrap_or_default());
-    if bare.includes_slot() && code.lines().filter(|line| has_word(line, function)).count() < 2 {
-        let message = format!("it must define `{signature}`");
-        let (file, line) = (shaders.path(file), Some(1));
-        return Err(ShaderError { file, line, message, ..ShaderError::default() });
+    let code = bare.live_code();
+    for signature in [signature].into_iter().chain((group == Group::Thing).then_some(PAINT)) {
+        let function = signature.split([' ', '(']).nth(1).unwrap_or_default();
+        // The pass itself calls its function once.
+        let least = if signature == PAINT { 1 } else { 2 };
+        if bare.includes_slot() && code.lines().filter(|it| has_word(it, function)).count() < least
+        {
+            let message = format!("it must define `{signature}`");
+            let (file, line) = (shaders.path(file), Some(1));
+            return Err(ShaderError { file, line, message, ..ShaderError::default() });
+        }
     }
     let is_wanted = |name| code.contains(name) && calls_and_defines(&code, name) == [true, false];
     let helpers =
         &Vec::from_iter(group.helpers().iter().filter(|it| is_wanted(it.0)).map(|it| it.1));
 
+    // A thing's constructor sets every field.
+    let own = Vec::from_iter(bare.lines.iter().filter(|it| !it.is_effects).map(|it| &*it.code))
+        .join("\n");
+    let may_set = |word| has_word(&own, word) || calls_and_defines(&own, "Thing")[0];
+
     let mut passes = BTreeMap::<_, Pass>::new();
-    for entry in PASSES.iter().filter(|entry| entry.group == group) {
-        if matches!(entry.need, Need::For(it) if !passes.values().any(|pass| pass.mentions(it))) {
-            continue;
-        }
-        let signature = if entry.name == PassName::Remember { REMEMBER } else { signature };
+    for entry in PASSES.iter().filter(|entry| entry.groups.contains(&group)) {
+        let signature = match (entry.need, entry.name) {
+            (Need::For(sampler), _) if !passes.values().any(|it| it.mentions(sampler)) => continue,
+            (Need::With(word), _) if !may_set(word) => continue,
+            (_, PassName::Remember) => REMEMBER,
+            (_, PassName::Shadow | PassName::Sunk | PassName::Floating) => PAINT,
+            _ => signature,
+        };
         let slot = Slot { helpers, signature, ..slot };
         passes.insert(entry.name, Pass::new(shaders, entry.vertex, entry.fragment, Some(slot))?);
     }
-    passes[&main].check_memory()?;
+    match group {
+        Group::Algorithm => {}
+        Group::Look => passes[&main].check_memory()?,
+        Group::Thing => check_count(&passes[&main])?,
+    }
     Ok(passes)
+}
+
+fn check_count(pass: &Pass) -> Result<(), ShaderError> {
+    let mut counts = pass.parameters().numbers.into_iter().filter(|it| it.name == "count");
+    let message =
+        format!("`count` may go up to the limit of {MOST_THINGS} things of a kind, and no further");
+    let error = pass.about_parameter("count", message);
+    error.filter(|_| counts.any(|it| *it.range.end() > MOST_THINGS as f32)).map_or(Ok(()), Err)
 }
 
 /// Whether the effect feeds a uniform of this type and name to the passes of `group`. It does if a
 /// built-in one declares it.
 pub fn is_fed(group: Group, glsl_type: &str, name: &str) -> bool {
-    static CODE: LazyLock<[String; 2]> = LazyLock::new(|| {
+    static CODE: LazyLock<[String; 3]> = LazyLock::new(|| {
         let shaders = &Shaders::built_in();
         Group::ALL.map(|group| {
             let helpers = &Vec::from_iter(group.helpers().iter().map(|it| it.1));
             let slot = Slot { name: group.name(), shaders, file: "", signature: "", helpers };
-            let entries = PASSES.iter().filter(|it| it.group == group);
+            let entries = PASSES.iter().filter(|it| it.groups.contains(&group));
             let passes =
                 entries.flat_map(|it| Pass::new(shaders, it.vertex, it.fragment, Some(slot)));
             passes.map(|pass| pass.vertex.code() + &pass.fragment.code()).collect()
@@ -122,7 +150,7 @@ impl Catalog {
                 .into_iter()
                 .map(move |(name, file)| Entry::new(shaders, group, name, file))
         };
-        Self { entries: of(Group::Algorithm).chain(of(Group::Look)).collect() }
+        Self { entries: Group::ALL.into_iter().flat_map(of).collect() }
     }
 
     fn of(&self, group: Group) -> impl Iterator<Item = &Entry> + Clone {
@@ -139,8 +167,14 @@ impl Catalog {
         self.of(Group::Look).map(|entry| entry.name.as_str())
     }
 
-    /// The names of the algorithms, and of the looks, that are new or edited since `earlier`.
-    pub fn edited_since(&self, earlier: &Self) -> [Vec<&str>; 2] {
+    /// The names of the kinds of thing, in the same order.
+    pub fn things(&self) -> impl Iterator<Item = &str> {
+        self.of(Group::Thing).map(|entry| entry.name.as_str())
+    }
+
+    /// The names of the algorithms, of the looks and of the kinds of thing that are new or edited
+    /// since `earlier`.
+    pub fn edited_since(&self, earlier: &Self) -> [Vec<&str>; 3] {
         let is_edited = |entry: &&Entry| {
             earlier
                 .find(entry.group, &entry.name)
@@ -161,6 +195,11 @@ impl Catalog {
         Some(&self.find(Group::Look, name).ok()?.parameters)
     }
 
+    /// The parameters of the kind of thing `name`.
+    pub fn thing_parameters(&self, name: &str) -> Option<&Parameters> {
+        Some(&self.find(Group::Thing, name).ok()?.parameters)
+    }
+
     /// Whether `water_wave_show.frag` has been replaced by a shader that includes no look.
     pub fn ignores_looks(&self) -> bool {
         let mut passes = self.of(Group::Look).filter_map(|entry| entry.passes.as_ref().ok());
@@ -170,9 +209,13 @@ impl Catalog {
     pub(crate) fn find(&self, group: Group, name: &str) -> Result<&Entry, Error> {
         let wanted = name.to_lowercase();
         self.of(group).find(|entry| entry.name == wanted).ok_or_else(|| {
-            let what = if group == Group::Look { "a look" } else { "an algorithm" };
+            let (what, key) = match group {
+                Group::Algorithm => ("an algorithm", "algorithm"),
+                Group::Look => ("a look", "look"),
+                Group::Thing => ("a kind of thing", "chosen_things"),
+            };
             let problem = unknown_name(name, what, self.of(group).map(|entry| entry.name.as_str()));
-            Error::Setting { key: group.name().to_owned(), problem }
+            Error::Setting { key: key.to_owned(), problem }
         })
     }
 
@@ -183,23 +226,25 @@ impl Catalog {
     /// unknown names, only a near miss in an unedited shader is refused.
     pub fn check(&self, settings: &Settings) -> Result<Vec<Error>, Error> {
         settings.check_ranges()?;
-        self.find(Group::Algorithm, &settings.algorithm)?;
-        self.find(Group::Look, &settings.look)?;
+        let chosen = [(Group::Algorithm, &settings.algorithm), (Group::Look, &settings.look)];
+        let chosen =
+            chosen.into_iter().chain(settings.chosen_things.iter().map(|it| (Group::Thing, it)));
+        let chosen: Vec<_> =
+            chosen.map(|(group, name)| self.find(group, name)).collect::<Result<_, _>>()?;
         let mut unused = Vec::new();
         let materials =
             settings.algorithms.iter().map(|(name, it)| (Group::Algorithm, name, numbers(it)));
         let looks = settings.looks.iter().map(|(name, values)| (Group::Look, name, values.clone()));
-        for (group, name, values) in materials.chain(looks) {
+        let things =
+            settings.things.iter().map(|(name, values)| (Group::Thing, name, values.clone()));
+        for (group, name, values) in materials.chain(looks).chain(things) {
             let key = subkey(&format!("{}s", group.name()), name);
             match self.find(group, name) {
                 Ok(entry) => {
-                    let chosen =
-                        if group == Group::Look { &settings.look } else { &settings.algorithm };
+                    let is_chosen = chosen.iter().any(|it| it.file == entry.file);
                     match check_table(&key, &entry.name, &[entry], &values, &mut unused) {
                         // The user may have changed a range since saving a value.
-                        Err(error) if entry.is_users && entry.name != chosen.to_lowercase() => {
-                            unused.push(error)
-                        }
+                        Err(error) if entry.is_users && !is_chosen => unused.push(error),
                         outcome => outcome?,
                     }
                 }

@@ -198,7 +198,7 @@ fn is_entry(file: &str) -> bool {
     Group::ALL.iter().any(|&group| entry_name(group, file).is_some())
 }
 
-/// Editors' lock and swap files start with a dot, and are neither algorithms nor looks.
+/// Editors' lock and swap files start with a dot, and do not count.
 fn entry_name(group: Group, file: &str) -> Option<String> {
     let file = file.strip_prefix(group.name())?.strip_prefix("s/")?.to_lowercase();
     let name = file.strip_suffix(".glsl")?;

@@ -17,7 +17,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use catalog::{Catalog, Entry, is_fed};
+pub use catalog::{Catalog, Entry, MOST_THINGS, is_fed};
 pub use expand::{Expanded, HIDDEN};
 pub use files::{BUILT_IN_SHADERS, Shaders, native_path, read_text, read_text_up_to};
 pub use macros::{Defines, IS_ZERO, Macros, SWITCHES, Truth};

@@ -2,22 +2,27 @@
 
 /// What a look with `#pragma memory` must define.
 pub const REMEMBER: &str = "vec4 remember(vec2 position)";
+/// What a kind of thing must define besides `move`.
+pub const PAINT: &str = "vec4 paint(Thing it, vec2 place)";
 
 /// Whose parameters a pass gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
     Algorithm,
     Look,
+    Thing,
 }
 
 impl Group {
-    pub const ALL: [Self; 2] = [Self::Algorithm, Self::Look];
+    pub const ALL: [Self; 3] = [Self::Algorithm, Self::Look, Self::Thing];
 
-    /// The `#include` that stands for the chosen file, and the config key that chooses it.
+    /// The `#include` that stands for the chosen file. With an s, it is the folder of such files
+    /// and the config's table of their values.
     pub fn name(self) -> &'static str {
         match self {
             Self::Algorithm => "algorithm",
             Self::Look => "look",
+            Self::Thing => "thing",
         }
     }
 
@@ -26,6 +31,7 @@ impl Group {
         match self {
             Self::Algorithm => (PassName::Spread, "float spread(float h, float p)"),
             Self::Look => (PassName::Show, "vec4 look(vec2 position)"),
+            Self::Thing => (PassName::Move, "void move(inout Thing it)"),
         }
     }
 
@@ -41,6 +47,14 @@ impl Group {
                 ("memory_at", "include/memory.glsl"),
                 ("carried_memory", "include/carried.glsl"),
             ],
+            Self::Thing => &[
+                ("flow_at", "include/flow.glsl"),
+                ("touch_at", "include/touch.glsl"),
+                ("touch_count", "include/touch.glsl"),
+                ("random", "include/random.glsl"),
+                ("drift", "include/drift.glsl"),
+                ("start", "simulation/things/start.glsl"),
+            ],
         }
     }
 }
@@ -51,6 +65,8 @@ pub enum Need {
     Always,
     /// When a pass above it in the table reads this sampler.
     For(&'static str),
+    /// When the chosen file has this word in it.
+    With(&'static str),
     /// It is never drawn, and the effect does without it if it does not compile.
     Probe,
 }
@@ -58,14 +74,14 @@ pub enum Need {
 /// One line of the table.
 pub struct PassEntry {
     pub name: PassName,
-    pub group: Group,
+    pub groups: &'static [Group],
     pub vertex: &'static str,
     pub fragment: &'static str,
     pub need: Need,
 }
 
 macro_rules! passes {
-    ($($name:ident: $group:ident, $vertex:literal, $fragment:literal, $need:expr;)*) => {
+    ($($name:ident: $($group:ident)|+, $vertex:literal, $fragment:literal, $need:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum PassName {
             $($name,)*
@@ -76,7 +92,7 @@ macro_rules! passes {
             use Need::*;
             &[$(PassEntry {
                 name: PassName::$name,
-                group: Group::$group,
+                groups: &[$(Group::$group),+],
                 vertex: $vertex,
                 fragment: $fragment,
                 need: $need,
@@ -94,17 +110,24 @@ passes! {
     Survey: Algorithm, "fill.vert", "simulation/survey.frag", Always;
     Reach: Algorithm, "fill.vert", "skip/reach.frag", Probe;
 
+    Move: Thing, "fill.vert", "simulation/things/move.frag", Always;
+    Press: Thing, "simulation/things/press.vert", "simulation/things/press.frag", With("push");
+    Bed: Thing, "fill.vert", "simulation/keep_scene.frag", Always;
+    Shadow: Thing, "show/things/quad.vert", "show/things/shadow.frag", Always;
+    Sunk: Thing, "show/things/quad.vert", "show/things/sunk.frag", With("depth");
+    Floating: Thing, "show/things/quad.vert", "show/things/floating.frag", Always;
+
     Show: Look, "show/show.vert", "water_wave_show.frag", Always;
     Remember: Look, "show/show.vert", "simulation/remember.frag", For("oilwave_memory");
     Change: Look, "fill.vert", "simulation/change.frag", For("oilwave_memory");
     KeepScene: Look, "fill.vert", "simulation/keep_scene.frag", For("oilwave_memory");
-    Drag: Look, "simulation/click.vert", "simulation/flow/drag.frag", For("oilwave_flow");
-    Stir: Look, "fill.vert", "simulation/flow/stir.frag", For("oilwave_flow");
-    Advect: Look, "fill.vert", "simulation/flow/advect.frag", For("oilwave_flow");
-    Divergence: Look, "fill.vert", "simulation/flow/divergence.frag", For("oilwave_flow");
-    Restrict: Look, "fill.vert", "simulation/flow/restrict.frag", For("oilwave_flow");
-    Relax: Look, "fill.vert", "simulation/flow/relax.frag", For("oilwave_flow");
-    Project: Look, "fill.vert", "simulation/flow/project.frag", For("oilwave_flow");
+    Drag: Look | Thing, "simulation/click.vert", "simulation/flow/drag.frag", For("oilwave_flow");
+    Stir: Look | Thing, "fill.vert", "simulation/flow/stir.frag", For("oilwave_flow");
+    Advect: Look | Thing, "fill.vert", "simulation/flow/advect.frag", For("oilwave_flow");
+    Divergence: Look | Thing, "fill.vert", "simulation/flow/divergence.frag", For("oilwave_flow");
+    Restrict: Look | Thing, "fill.vert", "simulation/flow/restrict.frag", For("oilwave_flow");
+    Relax: Look | Thing, "fill.vert", "simulation/flow/relax.frag", For("oilwave_flow");
+    Project: Look | Thing, "fill.vert", "simulation/flow/project.frag", For("oilwave_flow");
     Surface: Look, "fill.vert", "show/surface.frag", Always;
     Refine: Look, "fill.vert", "show/refine.frag", Always;
     Smooth: Look, "fill.vert", "show/smooth.frag", Always;

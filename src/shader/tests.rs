@@ -74,11 +74,19 @@ fn every_shipped_shader_passes_glslang_in_every_variant() {
         passes.push(Pass::around_scene(&shaders, "scene/live.frag", (&files, scene)).unwrap());
     }
     let with = |names: &[&str], text: &str| {
-        let constants = ["OILWAVE_TILE", "OILWAVE_WIND_WAVES", "OILWAVE_LEE"].map(|it| (it, "8"));
+        let constants = [
+            "OILWAVE_TILE",
+            "OILWAVE_WIND_WAVES",
+            "OILWAVE_LEE",
+            "OILWAVE_THINGS_IN_A_ROW",
+            "OILWAVE_JUMP",
+            "OILWAVE_MOST_PEOPLE",
+        ]
+        .map(|it| (it, "8"));
         let all = names.iter().map(|&name| (name, text)).chain(constants);
         Vec::from_iter(all.map(|(name, text)| (name.to_owned(), text.to_owned())))
     };
-    let zeros = ["LIGHT_IS_ZERO", "CAUSTICS_IS_ZERO", "SKY_PICTURE_IS_ZERO"];
+    let zeros = ["LIGHT_IS_ZERO", "CAUSTICS_IS_ZERO", "SKY_PICTURE_IS_ZERO", "PICTURE_IS_ZERO"];
     let variants = [with(&[], ""), with(&SWITCHES, "1"), with(&zeros, "1")];
     let mut checked = std::collections::BTreeSet::new();
     let folder = tempfile::tempdir().unwrap();

@@ -27,6 +27,8 @@ pub struct Config {
     #[default(Settings::default().look)]
     #[serde(deserialize_with = "lowercase")]
     pub look: String,
+    #[serde(deserialize_with = "names")]
+    pub chosen_things: Vec<String>,
     #[default(Settings::default().speed)]
     pub speed: f64,
     #[serde(deserialize_with = "edges")]
@@ -42,6 +44,7 @@ pub struct Config {
     pub algorithms: BTreeMap<String, Values>,
     pub show: ShaderValues,
     pub looks: BTreeMap<String, ShaderValues>,
+    pub things: BTreeMap<String, ShaderValues>,
     /// By the name of a GLSL scene's file, less its extension.
     pub scene_parameters: BTreeMap<String, ShaderValues>,
     pub input: InputConfig,
@@ -186,6 +189,8 @@ pub struct SceneConfig {
     pub fit: Fit,
     pub algorithm: Option<String>,
     pub look: Option<String>,
+    #[serde(default, deserialize_with = "names")]
+    pub things: Option<Vec<String>>,
     pub mask: Option<Location>,
     pub overlay: Option<Location>,
     #[serde(default, deserialize_with = "channels")]
@@ -203,11 +208,15 @@ impl SceneConfig {
         Self { source: Location::of(path), entry, ..Self::default() }
     }
 
-    /// The top-level keys that it switches, with their values.
-    pub fn choices(&self) -> impl Iterator<Item = (&'static str, &String)> {
-        [("algorithm", &self.algorithm), ("look", &self.look)]
-            .into_iter()
-            .filter_map(|(key, name)| Some((key, name.as_ref()?)))
+    /// What it switches: each with its own key, the top-level key, and the value.
+    pub fn choices(&self) -> impl Iterator<Item = (&'static str, Key, toml_edit::Value)> {
+        [
+            ("algorithm", "algorithm", self.algorithm.as_ref().map(Into::into)),
+            ("look", "look", self.look.as_ref().map(Into::into)),
+            ("things", "chosen_things", self.things.as_ref().map(toml_edit::Value::from_iter)),
+        ]
+        .into_iter()
+        .filter_map(|(own, top, value)| Some((own, Key::new(&[top]), value?)))
     }
 
     /// The files that it names.
@@ -292,9 +301,13 @@ impl Cue {
 impl Config {
     pub fn settings(&self) -> Settings {
         let ResolutionConfig { cells, max_cells } = self.resolution;
+        let tables = |tables: &BTreeMap<String, _>| {
+            tables.iter().map(|(name, values)| (name.clone(), library_values(values))).collect()
+        };
         Settings {
             algorithm: self.algorithm.clone(),
             look: self.look.clone(),
+            chosen_things: self.chosen_things.clone(),
             speed: self.speed,
             wind_period: self.loop_seconds,
             edges: self.edges,
@@ -303,17 +316,18 @@ impl Config {
             wake: self.input.wake,
             algorithms: self.algorithms.clone(),
             show: library_values(&self.show),
-            looks: self
-                .looks
-                .iter()
-                .map(|(name, values)| (name.clone(), library_values(values)))
-                .collect(),
+            looks: tables(&self.looks),
+            things: tables(&self.things),
         }
     }
 
     /// Those for every look, and over them the present look's own.
     pub fn look_values(&self) -> ShaderValues {
         self.show.clone().into_iter().chain(table_for(&self.looks, &self.look)).collect()
+    }
+
+    pub fn thing_values(&self, name: &str) -> ShaderValues {
+        table_for(&self.things, name).collect()
     }
 
     pub fn scene_values(&self, name: &str) -> ShaderValues {
@@ -334,7 +348,11 @@ impl Config {
             let key = |name| Key::new(&["scenes"]).join(index).join(name);
             all.extend(named.filter_map(|(name, it)| Some((key(name), it?))));
         }
-        let groups = [("looks", &mut self.looks), ("scene_parameters", &mut self.scene_parameters)];
+        let groups = [
+            ("looks", &mut self.looks),
+            ("things", &mut self.things),
+            ("scene_parameters", &mut self.scene_parameters),
+        ];
         let tables = groups.into_iter().flat_map(|(group, it)| {
             it.iter_mut().map(move |(name, it)| (Key::new(&[group, name]), it))
         });

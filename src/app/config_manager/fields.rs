@@ -185,6 +185,25 @@ pub fn lowercase<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error
     Ok(String::deserialize(value)?.to_lowercase())
 }
 
+/// Names in lower case, each once: a list of them, or one text with commas between them.
+pub fn names<'de, D: Deserializer<'de>, T: From<Vec<String>>>(value: D) -> Result<T, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "it must be a list of names, such as [\"koi\", \"petals\"]")]
+    enum Names {
+        Text(String),
+        List(Vec<String>),
+    }
+    let text = match Names::deserialize(value)? {
+        Names::Text(text) => text,
+        Names::List(names) => names.join(","),
+    };
+    let mut names = Vec::new();
+    for name in text.split(',').map(|it| it.trim().to_lowercase()) {
+        names.extend((!name.is_empty() && !names.contains(&name)).then_some(name));
+    }
+    Ok(names.into())
+}
+
 /// One of some words, in any letter case.
 pub fn one_of<'de, D: Deserializer<'de>, T: Copy>(
     value: D,

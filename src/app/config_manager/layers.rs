@@ -24,6 +24,9 @@ pub struct Options {
     /// clear, oil, pond, ink, or one of your own
     #[arg(long, global = true, value_name = "NAME")]
     pub look: Option<String>,
+    /// koi, petals, floats, or your own, with commas between them; "" for none
+    #[arg(long, global = true, value_name = "NAMES")]
+    pub things: Option<String>,
     /// Override a config key, as in --set rain.rate=5; repeatable
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
@@ -62,10 +65,14 @@ impl Layers {
         let set = options.set.iter().map(|(key, text)| {
             (format!("--set {key}"), Key::parse(key), text.parse().unwrap_or_else(|_| text.into()))
         });
-        let named =
-            [("glsl", &options.glsl), ("algorithm", &options.algorithm), ("look", &options.look)];
-        let named = named.into_iter().filter_map(|(key, text)| {
-            Some((format!("--{key}"), Key::new(&[key]), text.as_ref()?.into()))
+        let named = [
+            ("--glsl", "glsl", &options.glsl),
+            ("--algorithm", "algorithm", &options.algorithm),
+            ("--look", "look", &options.look),
+            ("--things", "chosen_things", &options.things),
+        ];
+        let named = named.into_iter().filter_map(|(option, key, text)| {
+            Some((option.to_owned(), Key::new(&[key]), text.as_ref()?.into()))
         });
         let given =
             |(argument, key, value)| Override { layer: Layer::CommandLine, key, value, argument };
@@ -90,10 +97,9 @@ impl Layers {
     /// command line's stand.
     pub fn enter_scene(&mut self, scene: &SceneConfig, is_first: bool) {
         self.remove(|given| given.layer == Layer::Scene);
-        for (name, choice) in scene.choices() {
-            let key = Key::new(&[name]);
+        for (_, key, choice) in scene.choices() {
             if !is_first || self.origin(&key).is_none() {
-                self.insert(Layer::Scene, key, choice.into());
+                self.insert(Layer::Scene, key, choice);
             }
         }
     }

@@ -75,6 +75,10 @@ impl ConfigManager {
     }
 
     fn read(&self, document: &DocumentMut) -> Result<Config, KeyError> {
+        if document.get("things").is_some_and(|it| !it.is_table_like()) {
+            let advice = "it holds the tables of values; to choose things, write `chosen_things = [\"koi\"]`, or `things` in a scene";
+            return Err(KeyError::new(Key::new(&["things"]), advice));
+        }
         let mut config = deserialize(document)?;
         for (key, location) in config.locations() {
             // A path on the command line is the shell's.
@@ -170,8 +174,8 @@ impl ConfigManager {
         let scenes = Key::new(&["scenes"]);
         let is_in_file = self.layers.origin(&scenes).is_none();
         // A scene's own choice would win over one at the top of the file.
-        let place = |key: &Key| match scene.choices().find(|(name, _)| key.0 == [*name]) {
-            Some((name, _)) if is_in_file => scenes.join(scene.entry).join(name),
+        let place = |key: &Key| match scene.choices().find(|(_, top, _)| top == key) {
+            Some((name, ..)) if is_in_file => scenes.join(scene.entry).join(name),
             _ => key.clone(),
         };
         let changed = self.layers.of(Layer::User);
@@ -218,8 +222,13 @@ fn check(config: Config, catalog: &Catalog) -> Result<Config, KeyError> {
     for (index, scene) in config.scenes.iter().enumerate() {
         let algorithm = scene.algorithm.as_ref().unwrap_or(&config.algorithm).clone();
         let look = scene.look.as_ref().unwrap_or(&config.look).clone();
+        let (key, chosen_things) =
+            (Key::new(&["scenes"]).join(index), scene.things.clone().unwrap_or_default());
         let checked = catalog.check(&Settings { algorithm, look, ..Settings::default() });
-        checked.map_err(|error| key_error(&Key::new(&["scenes"]).join(index), error))?;
+        checked.map_err(|error| key_error(&key, error))?;
+        let checked = catalog.check(&Settings { chosen_things, ..Settings::default() });
+        checked
+            .map_err(|error| KeyError { key: key.join("things"), message: error.to_string() })?;
     }
     Ok(config)
 }

@@ -109,8 +109,15 @@ impl Recorder {
 }
 
 impl InputSource for Recorder {
-    fn configure(&mut self, Config { algorithm, look, .. }: &Config, _: &mut Feed) -> Result<()> {
+    fn configure(
+        &mut self,
+        Config { algorithm, look, chosen_things, .. }: &Config,
+        _: &mut Feed,
+    ) -> Result<()> {
         self.options = format!("--algorithm {algorithm:?} --look {look:?}");
+        if !chosen_things.is_empty() {
+            self.options += &format!(" --things {:?}", chosen_things.join(","));
+        }
         Ok(())
     }
 

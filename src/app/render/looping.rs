@@ -1,7 +1,7 @@
 //! `--loop`: a clip whose last frame runs into its first.
 //!
 //! The script and the rain repeat with the clip's length until the water does too, so the ripples
-//! need no fade. A scene that moves, a current or a memory is faded, at the end, into the moments
+//! need no fade. A scene that moves, a current, a memory and things are faded, at the end, into the moments
 //! before the start.
 
 use std::fs::File;
@@ -86,7 +86,9 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
             break;
         }
     }
-    let remembers = offline.water.effect.views().any(|it| matches!(it, View::Flow | View::Memory));
+    let effect = &offline.water.effect;
+    let remembers = effect.views().any(|it| matches!(it, View::Flow | View::Memory))
+        || !effect.settings().chosen_things.is_empty();
     let faded = if repeats && !remembers && offline.water.scene_is_still() { 0 } else { overlap };
     run_water(offline, frames - 1 - faded, fps)?;
     let mut kept = None;

@@ -1,4 +1,4 @@
-//! The pictures that looks and GLSL scenes read.
+//! The pictures that shaders read.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -26,6 +26,23 @@ pub fn upload(gl: &Scope, picture: &RgbaImage, wrap: Wrap) -> Result<Texture> {
     Ok(texture)
 }
 
+/// Filtering blends the colour of clear pixels into an edge, and that is often black or white. This
+/// gives each the colour of a pixel near it that shows.
+fn without_fringe(mut picture: RgbaImage) -> RgbaImage {
+    let (width, count) = (picture.width() as usize, picture.len() / 4);
+    let pixels = picture.as_chunks_mut::<4>().0;
+    let mut gaps = Vec::from_iter(pixels.iter().map(|it| if it[3] > 0 { 0 } else { u32::MAX - 1 }));
+    let mut take = |to: usize, from: usize| {
+        if gaps.get(from).is_some_and(|gap| gap + 1 < gaps[to]) {
+            let [red, green, blue, _] = pixels[from];
+            (pixels[to], gaps[to]) = ([red, green, blue, 0], gaps[from] + 1);
+        }
+    };
+    (0..count).for_each(|at| [1, width].into_iter().for_each(|it| take(at, at.wrapping_sub(it))));
+    (0..count).rev().for_each(|at| [1, width].into_iter().for_each(|it| take(at, at + it)));
+    picture
+}
+
 #[derive(Clone)]
 struct Picture {
     location: Location,
@@ -36,9 +53,17 @@ struct Picture {
 
 /// The pictures of one shader's `#pragma texture` lines, by name.
 #[derive(Clone, Default)]
-pub struct Textures(BTreeMap<String, Picture>);
+pub struct Textures {
+    pictures: BTreeMap<String, Picture>,
+    are_cutouts: bool,
+}
 
 impl Textures {
+    /// For pictures whose clear parts are not drawn.
+    pub fn for_cutouts() -> Self {
+        Self { are_cutouts: true, ..Self::default() }
+    }
+
     /// The pictures that `parameters` now want, with `given` over their defaults. What has not
     /// changed is shared with these. One that does not load stays as it was, and gives the error.
     pub fn updated(
@@ -56,11 +81,12 @@ impl Textures {
             };
             let file = location.path().and_then(|path| path.metadata().ok());
             let version = file.and_then(|file| Some((file.modified().ok()?, file.len())));
-            let old = self.0.get(&parameter.name).filter(|old| old.location == location);
+            let old = self.pictures.get(&parameter.name).filter(|old| old.location == location);
             let mut picture =
                 old.cloned().unwrap_or(Picture { location, version: None, texture: None });
             if picture.version != version || picture.texture.is_none() {
                 let loaded = Content::read_still(&picture.location)
+                    .map(|it| if self.are_cutouts { without_fringe(it) } else { it })
                     .and_then(|it| upload(gl, &it, Wrap::Mirror));
                 match loaded.with_context(|| format!("the picture for `{}`", parameter.name)) {
                     Ok(texture) => {
@@ -71,18 +97,18 @@ impl Textures {
             }
             pictures.insert(parameter.name.clone(), picture);
         }
-        (Self(pictures), error)
+        (Self { pictures, ..*self }, error)
     }
 
     pub fn values(&self) -> LookValues {
         let name_of = |picture: &Picture| picture.texture.as_ref().map_or(0, |it| it.gl_name());
-        self.0
+        self.pictures
             .iter()
             .map(|(name, picture)| (name.clone(), Value::Texture(name_of(picture))))
             .collect()
     }
 
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.values().filter_map(|picture| Some(picture.location.path()?.to_owned()))
+        self.pictures.values().filter_map(|picture| Some(picture.location.path()?.to_owned()))
     }
 }

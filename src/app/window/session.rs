@@ -248,12 +248,10 @@ impl Session {
         match self.project.rebuild(files, &mut faults, |candidate| self.water.configure(candidate))
         {
             Ok((candidate, ())) => {
-                let edited = candidate.edited_choices(&self.project);
+                let edited = candidate.show_edits(&self.project);
                 self.swap_in(candidate);
                 // A broken one is reported as a fault of its own.
-                edited
-                    .into_iter()
-                    .for_each(|(choice, index)| _ = self.try_apply(Action::Choose(choice, index)));
+                edited.into_iter().for_each(|action| _ = self.try_apply(action));
             }
             Err(error) => faults.config = faults.config.or(Some(error)),
         }

@@ -46,9 +46,7 @@ impl OilWavePostProcessing {
         WaterWaveShow::lay_out(&mut self.memory_show, gl, layout)?;
         let memory = match &mut self.memory {
             Some(memory) if memory.size() == size => memory,
-            old => {
-                old.insert(Memory::new(gl, self.settings.look.to_lowercase(), size, old.as_ref())?)
-            }
+            old => old.insert(Memory::new(gl, look.passes.name.clone(), size, old.as_ref())?),
         };
         scene.map_or(Ok(()), |(source, facts)| memory.keep_scene(gl, look, (source, facts.binding)))
     }

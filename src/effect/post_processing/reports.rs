@@ -32,9 +32,10 @@ impl OilWavePostProcessing {
         may_show(activity.overall, look.faint_slope() / MEETING_GAIN)
             || rest.is_growing
             || (rest.has_own_waves && !activity.is_flat())
-            || (is_unseen && reach(algorithm).is_err())
+            || (is_unseen && reach(&self.materials).is_err())
             || force.as_ref().is_some_and(|force| !force.is_idle())
             || water.is_stirred()
+            || !self.things.is_empty()
             || Wind::of(look).blows()
             || self.is_animated()
     }
@@ -78,6 +79,11 @@ impl OilWavePostProcessing {
         self.compiler.catalog.looks()
     }
 
+    /// The names of the kinds of thing, the shipped ones first.
+    pub fn things(&self) -> impl Iterator<Item = &str> {
+        self.compiler.catalog.things()
+    }
+
     /// The numbers that the present algorithm offers.
     pub fn algorithm_parameters(&self) -> &[Parameter] {
         self.compiler
@@ -91,14 +97,15 @@ impl OilWavePostProcessing {
         self.compiler.catalog.look_parameters(&self.settings.look).map_or(&[], |it| &it.numbers)
     }
 
-    /// What is wrong with the algorithms and looks that are not in use. Choosing one of them fails.
+    /// What is wrong with the algorithms, looks and things that are not in use. Choosing one of them fails.
     pub fn faults(&self) -> &[ShaderError] {
         &self.compiler.faults
     }
 
     /// The uniforms and samplers of the shaders in use that nothing feeds.
     pub fn warnings(&self) -> impl Iterator<Item = &ShaderError> {
-        self.materials.algorithm.passes.warnings.iter().chain(&self.materials.look.passes.warnings)
+        let materials = [&self.materials.algorithm].into_iter().chain(self.materials.readers());
+        materials.flat_map(|material| &material.passes.warnings)
     }
 
     /// Fails if the algorithm has blown up since it or its values last changed, after which the water
@@ -120,7 +127,7 @@ impl OilWavePostProcessing {
     /// For each shader that ran on calm water too in the last frame, a sentence that says why.
     pub fn runs_everywhere(&self) -> Vec<String> {
         let Settings { algorithm, look, .. } = &self.settings;
-        let of_algorithm = reach(&self.materials.algorithm).err();
+        let of_algorithm = reach(&self.materials).err();
         let doubts =
             [("algorithm", algorithm, of_algorithm), ("look", look, self.skip.look_doubt.clone())];
         let say = |(kind, name, why): (_, _, Option<_>)| {

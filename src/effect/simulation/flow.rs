@@ -101,10 +101,19 @@ impl Flow {
     }
 
     /// One step. `uniforms` are those of the surface.
-    pub fn step(&mut self, gl: &Scope, look: &Material, uniforms: Uniforms, stirring: &Stirring) {
-        let steps = look.number("flow_life").unwrap_or(0.0) * STEPS_PER_SECOND as f32;
+    pub fn step(
+        &mut self,
+        gl: &Scope,
+        material: &Material,
+        uniforms: Uniforms,
+        stirring: &Stirring,
+    ) {
+        let steps = material.number("flow_life").unwrap_or(0.0) * STEPS_PER_SECOND as f32;
         let kept_share = LEFT_AFTER_LIFE.powf(steps.max(1.0).recip());
         let Stirring { drags, radius, force, wind } = *stirring;
+        let reach = |drag: &Stamp| LEAST_REACH.max(REACH_IN_RADII * radius * drag.size);
+        let felt = drags.iter().filter(|drag| drag.weights != [0.0; 2]);
+        let drags = Vec::from_iter(felt.map(|drag| Stamp { size: reach(drag), ..*drag }));
         if !drags.is_empty() || force.is_some() {
             self.freshness = 1.0;
         } else if wind != [0.0; 2] {
@@ -125,23 +134,21 @@ impl Flow {
             .with_texture("open_water", self.open_water.as_ref().map(Texture::binding));
 
         if force.is_some() {
-            self.run(gl, look, PassName::Stir, &uniforms);
+            self.run(gl, material, PassName::Stir, &uniforms);
         }
-        self.run(gl, look, PassName::Advect, &uniforms);
+        self.run(gl, material, PassName::Advect, &uniforms);
         if !drags.is_empty() {
-            let reach = |drag: &Stamp| LEAST_REACH.max(REACH_IN_RADII * radius * drag.size);
-            let drags = Vec::from_iter(drags.iter().map(|it| Stamp { size: reach(it), ..*it }));
             self.state.current.bind_target_as(gl, Rect::of(self.cells));
-            let program = look.prepare(gl, PassName::Drag, &self.add_to(uniforms.clone()));
+            let program = material.prepare(gl, PassName::Drag, &self.add_to(uniforms.clone()));
             gl.covering(|| draw_stamps(gl, program, &drags));
         }
-        let pressure = self.pyramid.run(gl, look, &PRESSURE, &self.add_to(uniforms.clone()));
-        self.run(gl, look, PassName::Project, &uniforms.with_texture("pressure", pressure));
+        let pressure = self.pyramid.run(gl, material, &PRESSURE, &self.add_to(uniforms.clone()));
+        self.run(gl, material, PassName::Project, &uniforms.with_texture("pressure", pressure));
     }
 
     /// The last column and row are the border's own sides, and stay zero.
-    fn run(&mut self, gl: &Scope, look: &Material, pass: PassName, uniforms: &Uniforms) {
-        look.draw(
+    fn run(&mut self, gl: &Scope, material: &Material, pass: PassName, uniforms: &Uniforms) {
+        material.draw(
             gl,
             pass,
             &self.add_to(uniforms.clone()),

@@ -12,6 +12,7 @@ pub struct Land {
     shore: Texture,
     land_map: Texture,
     water_mask: Texture,
+    shore_map: Texture,
 }
 
 impl Land {
@@ -24,7 +25,15 @@ impl Land {
             .map(|(x, y)| shore[(nearest(y, height) * width + nearest(x, width)) as usize])
             .collect();
         let (lattice, outline) = mask.outline(grid.cells, gl.texture_limit());
-        let map = land_map(&shore, grid.cells);
+        let [to_water, to_land] = [true, false]
+            .map(|wants_water| ways_to(grid.cells, |at| (shore[at] > 0) == wants_water));
+        let map = land_map(&shore, [&to_water, &to_land], grid.cells);
+        // With no land, the shore is far off. With no water, there is nowhere to go.
+        let across = |at: usize| match shore[at] {
+            0 => to_water[at].map(|it| if it.is_finite() { it } else { 0.0 }),
+            _ => to_land[at].map(|it| it.min(1e6)),
+        };
+        let ways = Vec::from_iter((0..shore.len()).map(across));
         Ok(Self {
             shore: Texture::new(gl, grid.field(), Format::R8, Some(&padded))?,
             land_map: Texture::new(
@@ -34,6 +43,12 @@ impl Land {
                 Some(bytemuck::cast_slice(&map)),
             )?,
             water_mask: Texture::new(gl, lattice, Format::FILTERED_R8, Some(&outline))?,
+            shore_map: Texture::new(
+                gl,
+                grid.cells,
+                Format::RG32F,
+                Some(bytemuck::cast_slice(&ways)),
+            )?,
         })
     }
 
@@ -42,14 +57,13 @@ impl Land {
             .with_texture("shore", land.map(|it| it.shore.binding()))
             .with_texture("land_map", land.map(|it| it.land_map.binding()))
             .with_texture("water_mask", land.map(|it| it.water_mask.binding()))
+            .with_texture("oilwave_shore_map", land.map(|it| it.shore_map.binding()))
     }
 }
 
-fn land_map(shore: &[u8], size: Size) -> Vec<[u16; 4]> {
-    let [to_water, to_land] =
-        [true, false].map(|wants_water| ways_to(size, |index| (shore[index] > 0) == wants_water));
+fn land_map(shore: &[u8], [to_water, to_land]: [&[[f32; 2]]; 2], size: Size) -> Vec<[u16; 4]> {
     let lee = LEE * size[0].min(size[1]) as f32;
-    let texel = |((&shore, way), to_land): ((&u8, [f32; 2]), [f32; 2])| {
+    let texel = |((&shore, way), to_land): ((&u8, &[f32; 2]), &[f32; 2])| {
         // The mirror stands one cell from the water, where the land has not yet begun. Cells
         // that touch the water do not move, since flat water reads between them.
         let distance = way[0].hypot(way[1]);

@@ -16,7 +16,7 @@ mod touches;
 mod water;
 
 pub use activity::Activity;
-pub use custom_render_texture::Heights;
+pub use custom_render_texture::{CustomRenderTexture, Heights};
 pub use force::Force;
 pub use mask::Mask;
 pub use memory::Memory;

@@ -13,11 +13,12 @@ use super::survey::{Report, SURVEY_PERIOD, Survey};
 use super::touches::Touches;
 use crate::brush::Stamp;
 use crate::clock::{STEPS_PER_SECOND, shader_time};
+use crate::effect::constants::TILE;
 use crate::effect::material::{Material, Materials};
 use crate::effect_input::StepInput;
 use crate::error::Error;
 use crate::gl::{Binding, Format, Scope, Uniforms};
-use crate::rect::Rect;
+use crate::rect::{Position, Rect};
 use crate::resolution_adapt::{Grid, extent};
 use crate::shader::PassName;
 
@@ -34,7 +35,7 @@ pub struct Water {
     pub activity: Activity,
     pub rest: Rest,
     pub force: Option<ForceField>,
-    /// These two are there only for a look that reads them.
+    /// These two are there only while a look or a thing reads them.
     flow: Option<Flow>,
     touches: Option<Touches>,
     land: Option<Land>,
@@ -83,18 +84,20 @@ impl Water {
         Ok(water)
     }
 
-    /// Makes the current and the touches if `look` reads them, and drops them if not.
-    pub fn provide_for(&mut self, gl: &Scope, look: &Material) -> Result<(), Error> {
+    /// Makes the current and the touches if anything reads them, and drops them if not.
+    pub fn provide_for(&mut self, gl: &Scope, materials: &Materials) -> Result<(), Error> {
         let flow = self.flow.take().map(Ok);
         let new = || Flow::new(gl, self.grid, self.mask.as_ref(), None);
-        self.flow = look.has(PassName::Advect).then(|| flow.unwrap_or_else(new)).transpose()?;
+        self.flow = materials.of_flow().map(|_| flow.unwrap_or_else(new)).transpose()?;
         let (touches, new) = (self.touches.take().map(Ok), || Touches::new(gl, self.grid, None));
-        let is_read = look.uses("oilwave_touches") || look.uses("oilwave_touch_count");
+        let is_read = materials
+            .readers()
+            .any(|it| it.uses("oilwave_touches") || it.uses("oilwave_touch_count"));
         self.touches = is_read.then(|| touches.unwrap_or_else(new)).transpose()?;
         Ok(())
     }
 
-    /// Whether there is a current, or a touch in this step, that the look can see.
+    /// Whether there is a current, or a touch in this step.
     pub fn is_stirred(&self) -> bool {
         self.flow.as_ref().is_some_and(|flow| !flow.is_still())
             || self.touches.as_ref().is_some_and(|touches| !touches.is_empty())
@@ -221,26 +224,34 @@ impl Water {
     }
 
     /// The rest of the step, after that of the heights: the touches and the current.
-    pub fn stir(
-        &mut self,
-        gl: &Scope,
-        Materials { algorithm, look, .. }: &Materials,
-        input: &StepInput,
-        wind: [f32; 2],
-    ) {
-        let force = self.force.as_ref().filter(|force| force.pushes());
-        if let Some((uniforms, touches)) =
-            self.touches.as_ref().map(|_| self.uniforms()).zip(self.touches.as_mut())
-        {
-            touches.step(gl, algorithm, &uniforms, (input, force));
+    pub fn stir(&mut self, gl: &Scope, materials: &Materials, input: &StepInput, wind: [f32; 2]) {
+        if self.touches.is_none() && self.flow.is_none() {
+            return;
         }
-        if let Some((uniforms, flow)) =
-            self.flow.as_ref().map(|_| self.surface_uniforms()).zip(self.flow.as_mut())
-        {
+        let (on_field, on_surface) = (self.uniforms(), self.surface_uniforms());
+        let (algorithm, force) =
+            (&materials.algorithm, self.force.as_ref().filter(|it| it.pushes()));
+        self.touches.iter_mut().for_each(|it| it.step(gl, algorithm, &on_field, (input, force)));
+        if let Some((flow, material)) = self.flow.as_mut().zip(materials.of_flow()) {
             let (radius, force) =
                 (algorithm.number("radius").unwrap_or(0.0), force.map(ForceField::binding));
-            flow.step(gl, look, uniforms, &Stirring { drags: &input.drags, radius, force, wind });
+            flow.step(
+                gl,
+                material,
+                on_surface,
+                &Stirring { drags: &input.drags, radius, force, wind },
+            );
         }
+    }
+
+    /// Up to `most` positions, evenly among those on which the force pushes.
+    pub fn forced_positions(&self, most: usize) -> impl Iterator<Item = Position> {
+        let tiles = self.force.as_ref().map_or(&[][..], |force| &force.tiles);
+        let (columns, Grid { cells, margin }) = (self.activity.tiles[0] as usize, self.grid);
+        tiles.iter().step_by(tiles.len().div_ceil(most).max(1)).map(move |index| {
+            let tile = [index % columns, index / columns];
+            [0, 1].map(|i| ((tile[i] as f32 + 0.5) * TILE as f32 - margin as f32) / cells[i] as f32)
+        })
     }
 
     /// Flattens the water, and stops the current.

@@ -5,7 +5,7 @@ use super::check::check;
 use super::probe;
 use super::tiles::Tiles;
 use crate::effect::constants::TILE;
-use crate::effect::material::Material;
+use crate::effect::material::Materials;
 use crate::effect::show::{ShowFrame, may_show};
 use crate::effect::simulation::{Activity, Report, SURVEY_PERIOD, Water};
 use crate::gl::{BLOCK, RenderTexture, Scope, Source, SourceFacts};
@@ -48,8 +48,8 @@ impl Skip {
     }
 
     /// Call it once in each step. Outside these cells the field is zero, and the step leaves it so.
-    pub fn cells_to_step(&mut self, algorithm: &Material, water: &Water) -> &[Rect] {
-        let reach = probe::reach(algorithm).ok().filter(|_| !self.is_off);
+    pub fn cells_to_step(&mut self, materials: &Materials, water: &Water) -> &[Rect] {
+        let reach = probe::reach(materials).ok().filter(|_| !self.is_off);
         self.reaches.rotate_right(1);
         self.reaches[0] = reach.unwrap_or(u32::MAX);
         let key = Some((water.activity.revision, self.spread()));

@@ -4,7 +4,7 @@
 //! counts only in the case that is asked about. If the compiler has dropped that uniform, the case
 //! cannot arise, for any scene, mask or values. If not, it may, and nothing is skipped.
 
-use crate::effect::material::Material;
+use crate::effect::material::{Material, Materials};
 use crate::effect::show::Wind;
 use crate::gl::Program;
 use crate::shader::{Group, PassName, is_fed};
@@ -30,9 +30,12 @@ fn probe(material: &Material, pass: PassName) -> Result<&Program, String> {
     }
 }
 
-/// How many cells a wave can cross in a step of `algorithm`, or why it has to run everywhere.
-pub fn reach(algorithm: &Material) -> Result<u32, String> {
-    let probe = probe(algorithm, PassName::Reach)?;
+/// How many cells a wave can cross in a step of the algorithm, or why that has to run everywhere.
+pub fn reach(materials: &Materials) -> Result<u32, String> {
+    if let Some(kind) = materials.pressing() {
+        return Err(format!("the {} may press on the water anywhere", kind.passes.name));
+    }
+    let probe = probe(&materials.algorithm, PassName::Reach)?;
     if probe.uses("oilwave_moves") {
         let cause = ["time", "field"].into_iter().find(|name| probe.uses(name));
         return Err(cause.map_or("it may make waves from flat water".to_owned(), reads));

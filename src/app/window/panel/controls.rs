@@ -1,11 +1,12 @@
 //! The panel.
 
 use egui::{
-    Area, Color32, ComboBox, Context, Id, Label, RichText, ScrollArea, Slider, SliderClamping, Ui,
+    Area, CollapsingHeader, Color32, ComboBox, Context, Id, Label, RichText, ScrollArea, Slider,
+    SliderClamping, Ui,
 };
 use oilwave::{Edges, Value};
 
-use super::notices::{MARK, card};
+use super::notices::card;
 use crate::app::action::{Action, Choice};
 use crate::app::config_manager::Key;
 use crate::app::sliders::{self, sliders};
@@ -15,6 +16,8 @@ const WIDTH: f32 = 306.0;
 const MARGIN: f32 = 10.0;
 /// The height of what does not scroll.
 const HEAD_AND_FOOT: f32 = 62.0;
+/// With more sliders than this, the sections start folded.
+const MOST_UNFOLDED: usize = 16;
 /// Words in the names of the drivers that draw on the processor.
 const SOFTWARE: [&str; 5] = ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"];
 
@@ -22,6 +25,7 @@ pub fn set_style(context: &Context) {
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
+        style.animation_time = 0.0;
         style.spacing.slider_width = 116.0;
         style.spacing.interact_size.x = 52.0;
         style.spacing.combo_width = 176.0;
@@ -86,16 +90,35 @@ fn contents(ui: &mut Ui, View { project, water, playlist, .. }: &View, actions: 
         |index: usize| Action::Set(Key::new(&["edges"]), Edges::ALL[index].name().into());
     actions.extend(menu(ui, "Edges", config.edges.name(), edges).map(set_edges));
 
-    for (heading, sliders) in sliders(project, water.backdrop.live()) {
-        if !heading.is_empty() && !sliders.is_empty() {
-            ui.separator();
-            ui.label(RichText::new(heading).color(Color32::WHITE));
+    ui.horizontal_wrapped(|ui| {
+        for name in project.catalog.things() {
+            let mut is_chosen = config.chosen_things.iter().any(|it| it == name);
+            actions.extend(
+                ui.checkbox(&mut is_chosen, name).changed().then(|| project.toggle_things(name)),
+            );
         }
-        actions.extend(sliders.iter().filter_map(|slider| slider.set(control(ui, slider)?)));
+    });
+
+    let sections = sliders(project, water.backdrop.live());
+    let has_room = sections.iter().map(|it| it.1.len()).sum::<usize>() <= MOST_UNFOLDED;
+    for (heading, sliders) in sections.into_iter().filter(|it| !it.1.is_empty()) {
+        let mut show = |ui: &mut Ui| {
+            actions.extend(sliders.iter().filter_map(|slider| slider.set(control(ui, slider)?)))
+        };
+        if heading.is_empty() { show(ui) } else { section(ui, &heading, has_room, show) }
     }
-    for why in water.effect.runs_everywhere() {
-        ui.label(RichText::new(why).color(MARK));
+    let reasons = water.effect.runs_everywhere();
+    if !reasons.is_empty() {
+        section(ui, "Why calm water is drawn too", false, |ui| {
+            reasons.iter().for_each(|it| _ = ui.label(it))
+        });
     }
+}
+
+/// A heading that folds and unfolds what `show` adds.
+fn section(ui: &mut Ui, heading: &str, starts_open: bool, show: impl FnOnce(&mut Ui)) {
+    let header = CollapsingHeader::new(RichText::new(heading).color(Color32::WHITE));
+    header.default_open(starts_open).show_unindented(ui, show);
 }
 
 /// Returns the new value, if it was changed.
