@@ -42,7 +42,8 @@ pub struct Settings {
     pub chosen_things: Vec<String>,
     /// The water takes `60 × speed` steps a second. From 0 to 16.
     pub speed: f64,
-    /// Makes the wind repeat after this many seconds, for a clip that loops. From 0.001 to a million.
+    /// Makes the wind and `touch_count` repeat after this many seconds, for a clip that loops.
+    /// From 0.001 to a million.
     pub wind_period: Option<f64>,
     /// What a wave does at the border of the surface.
     pub edges: Edges,

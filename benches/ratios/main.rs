@@ -7,6 +7,7 @@ mod calls;
 mod current;
 mod fluid;
 mod plain;
+mod things;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -205,6 +206,9 @@ fn main() -> Result<(), oilwave::Error> {
     }
     if "the current alone".contains(&filter) {
         current::compare()?;
+    }
+    if "things".contains(&filter) {
+        things::compare()?;
     }
     Ok(())
 }

@@ -110,8 +110,8 @@ const float FOAM_SPREAD = 0.0022, BUBBLE_STRETCH = 0.02;
 
 vec4 remember(vec2 position) {
     vec2 flow = flow_at(position), from = position - flow, apart = FOAM_SPREAD * per_length;
-    vec4 last = (memory_at(from + apart * vec2(0, 1.4)) + memory_at(from + apart * vec2(1.2, -0.7))
-               + memory_at(from + apart * vec2(-1.2, -0.7))) / 3.0;
+    vec2 a = from + apart * vec2(0, 1.4), b = from + apart * vec2(1.2, -0.7), c = from + apart * vec2(-1.2, -0.7);
+    vec4 last = (memory_at(a) + memory_at(b) + memory_at(c)) / 3.0 * water_at(a) * water_at(b) * water_at(c);
     float churned = CURRENT_FOAM * max(length(flow * extent) - CHURNING_SPEED, 0.0)
                   + STAMP_FOAM * max(touch_at(position) - CHURNING_WEIGHT, 0.0);
     // The 0.1 takes the last of it away, which dissolving by a share never would.

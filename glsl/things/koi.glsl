@@ -2,7 +2,7 @@
 // Distances are lengths, and speeds are lengths in a step. The helpers that it calls are in ../include.
 
 #pragma parameter count "Count" 9 0 100 1
-#pragma parameter size "Size" 0.27 0.04 0.6 0.005
+#pragma parameter size "Size" 0.29 0.04 0.6 0.005
 #pragma parameter pace "Pace" 1.0 0.1 3.0 0.05
 #pragma parameter shyness "Shyness" 1.0 0.0 3.0 0.05
 #pragma parameter curiosity "Curiosity" 1.0 0.0 3.0 0.05
@@ -107,12 +107,12 @@ void move(inout Thing it) {
 }
 
 // Along the fish, x runs from 0 at the tip of its tail to 1 at its nose.
-const float TAIL_ROOT = 0.2, SHOULDERS = 0.69, GILLS = 0.79, NOSE = 0.975, GIRTH = 0.088;
+const float TAIL_ROOT = 0.2, SHOULDERS = 0.69, GILLS = 0.79, NOSE = 0.975, GIRTH = 0.092;
 
 // Half the width of its body.
 float half_width(float x) {
     float back = clamp((x - TAIL_ROOT) / (SHOULDERS - TAIL_ROOT), 0.0, 1.0), front = max(x - SHOULDERS, 0.0) / (NOSE - SHOULDERS);
-    return GIRTH * mix(0.17, 1.0, back * (1.0 + back - back * back)) * sqrt(max(1.0 - front * front * (0.75 + 0.25 * front), 0.0));
+    return GIRTH * mix(0.23, 1.0, back * (1.0 + back - back * back)) * sqrt(max(1.0 - front * front * (0.75 + 0.25 * front), 0.0));
 }
 
 // A fan with its root at (0, 0), along x. Gives how far inside it a point is, and its rays from -1 to 1.
@@ -129,8 +129,8 @@ float blotches(vec2 at, float seed) {
     return dot(waves_of(at * mat4x2(1.0, 0.25, 0.57, -0.9, 1.45, 0.8, 0.3, 1.4) + 0.09 * warp + phases), vec4(0.45, 0.3, 0.25, 0.2));
 }
 
-const vec3 WHITE = vec3(0.98, 0.95, 0.89), RED = vec3(0.93, 0.2, 0.05), ORANGE = vec3(1.0, 0.45, 0.07);
-const vec3 GOLD = vec3(1.0, 0.76, 0.24), BLACK = vec3(0.06, 0.06, 0.08);
+const vec3 WHITE = vec3(1.0, 0.94, 0.87), RED = vec3(0.98, 0.24, 0.05), ORANGE = vec3(1.0, 0.45, 0.07);
+const vec3 GOLD = vec3(1.0, 0.7, 0.26), BLACK = vec3(0.06, 0.06, 0.08);
 
 // Six breeds: the colour of the skin, that of its patches, and how much of it the patches and black spots leave.
 const vec3 SKINS[6] = vec3[](WHITE, GOLD, WHITE, ORANGE, WHITE, WHITE);
@@ -139,7 +139,7 @@ const vec2 BARE[6] = vec2[](vec2(-0.08, 2.0), vec2(2.0), vec2(0.0, 0.5), vec2(0.
 
 vec4 paint(Thing it, vec2 place) {
     // The spine: a bend, and a wave that runs back along it and grows. `at` is the place on a straight fish.
-    float behind = SHOULDERS + 0.03 - place.x, vigour = 0.035 + min(7.0 * it.velocity.x / it.size, 0.075);
+    float behind = SHOULDERS + 0.03 - place.x, vigour = 0.05 + min(7.0 * it.velocity.x / it.size, 0.06);
     vec4 wave = waves_of(0.95 * behind - vec4(0.0, 0.25, 0.0, 0.0));
     vec2 swing = vec2(dot(wave.xy, it.own.xy), wave.x * it.own.y - wave.y * it.own.x);
     float reach = vigour * (0.06 + 1.6 * behind * behind);
@@ -149,12 +149,12 @@ vec4 paint(Thing it, vec2 place) {
     float aside = abs(at.y), width = half_width(at.x);
 
     // The front fins row, and lie flat in a dart. The tail is forked, and flares as it sweeps.
-    float swept = 0.62 + 0.13 * it.own.x * sign(at.y) + 0.25 * it.own.w;
+    float swept = 0.68 + 0.14 * it.own.x * sign(at.y) + 0.17 * it.own.w;
     vec2 way = vec2(-swept, sqrt(max(1.0 - swept * swept, 0.0)));
-    vec2 front = fin((vec2(at.x, aside) - vec2(0.765, 0.065)) * mat2(way, -way.y, way.x), 0.15, 0.52);
+    vec2 front = fin((vec2(at.x, aside) - vec2(0.765, 0.065)) * mat2(way, -way.y, way.x), 0.16, 0.46);
     vec2 middle = fin((vec2(at.x, aside) - vec2(0.52, 0.05)) * mat2(-0.85, 0.53, -0.53, -0.85), 0.1, 0.36);
-    vec2 tail = fin(vec2(TAIL_ROOT + 0.04 - at.x, at.y), 0.225, 0.3 + 0.09 * swing.y * swing.y);
-    tail.x = min(tail.x, 1.1 * aside + at.x - 0.07);
+    vec2 tail = fin(vec2(TAIL_ROOT + 0.07 - at.x, at.y), 0.27, 0.28 + 0.09 * swing.y * swing.y);
+    tail.x = min(tail.x, 0.7 * length(vec2(aside, 0.012)) + at.x - 0.065);
     vec2 fins = front.x > max(middle.x, tail.x) ? front : middle.x > tail.x ? middle : tail;
 
     // Scales lie in rows around the body, but not on the head. They fade where pixels cannot hold them.
@@ -177,19 +177,19 @@ vec4 paint(Thing it, vec2 place) {
     vec2 lean = vec2(0.8 * smoothstep(0.78, 1.02, at.x), around);
     float up = sqrt(max(1.0 - dot(lean, lean), 0.0)), facing = max(0.85 * up + 0.45 * dot(lean, sun), 0.0);
     float sheen = facing * facing * facing * facing;
-    skin = skin * mix(vec3(0.4, 0.43, 0.45), vec3(1.06), facing) * (1.0 + 0.11 * scales) + 0.16 * sheen * sheen * (1.0 + scales);
+    skin = skin * mix(vec3(0.4, 0.43, 0.45), vec3(1.12), facing) * (1.0 + 0.11 * scales) + 0.16 * sheen * sheen * (1.0 + scales);
 
     // The edge of the gills, the fin along its back, and its eyes.
     skin *= 1.0 - 0.7 * on_head * (1.0 - on_head) * around * around;
     float ridge = smoothstep(0.3, 0.4, at.x) * (1.0 - smoothstep(0.56, 0.66, at.x)), off_ridge = (at.y - 0.012 * ridge * swing.y) / 0.007;
     skin = mix(skin, 0.62 * mix(skin, SKINS[breed], 0.4), 0.75 * ridge * max(1.0 - off_ridge * off_ridge, 0.0));
-    skin = mix(skin, BLACK, 0.85 * cover_of(0.0075 - length(vec2(0.7 * (at.x - 0.895), aside - 0.054))));
+    skin = mix(skin, BLACK, 0.75 * cover_of(0.0062 - length(vec2(0.7 * (at.x - 0.895), aside - 0.06))));
 
     // Fins are thin, and clearer towards their edges.
     float body = cover_of(min(min(width - aside, NOSE - at.x), at.x - TAIL_ROOT + 0.02 - aside));
-    float rays = detail * lattice.z, thickness = 0.4 + 0.1 * rays + min(9.0 * fins.x, 0.35);
+    float rays = detail * lattice.z, thickness = 0.42 + 0.06 * rays + min(12.0 * fins.x, 0.42);
     float finned = cover_of(fins.x) * thickness;
-    vec3 fin_color = mix(SKINS[breed], WHITE, 0.25) * (0.82 + 0.06 * rays);
+    vec3 fin_color = mix(SKINS[breed], WHITE, 0.25) * (0.9 + 0.04 * rays);
     body *= smoothstep(TAIL_ROOT - 0.03, TAIL_ROOT + 0.04, at.x);
     float alpha = body + finned * (1.0 - body);
     return vec4(mix(fin_color, skin, body / (alpha + 1e-4)), alpha);

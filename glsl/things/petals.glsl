@@ -1,10 +1,10 @@
 // Cherry petals that ride the eddies, spin, and part before a foot.
 // The helpers that it calls are in ../include.
 
-#pragma parameter count "Count" 100 0 5000 1
+#pragma parameter count "Count" 70 0 5000 1
 #pragma parameter size "Size" 0.036 0.01 0.15 0.001
 #pragma color tip_color "Colour" #ffe9f0
-#pragma color base_color "Colour at the base" #f07fa6
+#pragma color base_color "Colour at the base" #f3a0ba
 
 void start(inout Thing it) {
     it.angle = radians(360.0) * random();

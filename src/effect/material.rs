@@ -41,6 +41,7 @@ pub struct Passes {
     pub warnings: Vec<ShaderError>,
     /// Those that `#pragma memory` names.
     pub memory_cells: Option<u32>,
+    pub may_discard: bool,
 }
 
 impl Passes {
@@ -97,6 +98,7 @@ impl Passes {
             edited,
             warnings,
             memory_cells: main.fragment.memory_cells(),
+            may_discard: main.mentions("discard"),
         })
     }
 }

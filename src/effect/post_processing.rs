@@ -230,6 +230,12 @@ impl OilWavePostProcessing {
             let (Some(water), algorithm) = (&mut self.water, &self.materials.algorithm) else {
                 return;
             };
+            // In a loop, each round has the same touches.
+            let round =
+                |seconds: f64| self.settings.wind_period.map(|it| (seconds / it + 1e-6).floor());
+            if round(step.start) != round(step.end) {
+                water.touches.iter_mut().for_each(|touches| touches.count = 0);
+            }
             let was_stirred = water.is_stirred();
             water.begin_step(gl, algorithm, &mut input.stamps, settles_after);
             let cells = self.skip.cells_to_step(&self.materials, water);

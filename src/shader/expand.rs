@@ -275,8 +275,14 @@ impl<'a> Expander<'a> {
     /// Takes in `#pragma KIND REST`.
     fn declare(&mut self, kind: &str, rest: &str, line: &Line) -> Result<(), String> {
         if kind == "memory" {
-            self.shader.memory = Some((line.clone(), memory_cells(rest)?));
-            return Ok(());
+            let cells = memory_cells(rest)?;
+            return match self.shader.memory.replace((line.clone(), cells)) {
+                Some((first, other)) if other != cells => Err(format!(
+                    "line {} gives the memory another size; keep one of the two",
+                    first.number
+                )),
+                _ => Ok(()),
+            };
         }
         let mut new = Parameters::default();
         let (glsl_type, name) = new.parse(kind, rest, &line.file)?;

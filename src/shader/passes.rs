@@ -122,7 +122,6 @@ passes! {
     Change: Look, "fill.vert", "simulation/change.frag", For("oilwave_memory");
     KeepScene: Look, "fill.vert", "simulation/keep_scene.frag", For("oilwave_memory");
     Drag: Look | Thing, "simulation/click.vert", "simulation/flow/drag.frag", For("oilwave_flow");
-    Stir: Look | Thing, "fill.vert", "simulation/flow/stir.frag", For("oilwave_flow");
     Advect: Look | Thing, "fill.vert", "simulation/flow/advect.frag", For("oilwave_flow");
     Divergence: Look | Thing, "fill.vert", "simulation/flow/divergence.frag", For("oilwave_flow");
     Restrict: Look | Thing, "fill.vert", "simulation/flow/restrict.frag", For("oilwave_flow");

@@ -65,7 +65,7 @@ fn every_shipped_shader_passes_glslang_in_every_variant() {
     passes.extend(
         ["scene/fit.frag", "scene/fade.frag"].map(|file| Pass::filling(&shaders, file).unwrap()),
     );
-    for scene in ["koi.glsl", "sources/pebbles.glsl", "sources/pool.glsl"] {
+    for scene in ["sand.glsl", "sources/pebbles.glsl", "sources/pool.glsl"] {
         let files = Shaders::from_files(
             &Path::new(env!("CARGO_MANIFEST_DIR")).join("assets"),
             vec![scene.to_owned()],

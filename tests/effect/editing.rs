@@ -114,7 +114,7 @@ fn the_manuals_show_shader_tints_by_height() {
     let gpu = Gpu::new();
     let (mut effect, wanted) =
         (gpu.effect(Settings::default()), settings("classic", 48, &[("radius", 0.1)]));
-    effect.reload(&Shaders::built_in().with_file(SHOW, manuals_example(4)), wanted).unwrap();
+    effect.reload(&Shaders::built_in().with_file(SHOW, manuals_example(5)), wanted).unwrap();
     let heights = after_drop(&mut effect, SIZE, [0.5; 2], 2);
     let picture = gpu.picture(&mut effect, gpu.ramp(SIZE), glow::RGBA32F);
     assert!(

@@ -167,10 +167,10 @@ fn wind_makes_a_slow_drift() {
 }
 
 #[test]
-fn a_force_that_moves_stirs_the_water_its_own_way() {
+fn long_a_force_that_moves_stirs_the_water_its_own_way() {
     let gpu = Gpu::new();
     for way in [1.0, -1.0] {
-        let mut effect = water(&gpu, 64, &[]);
+        let mut effect = water(&gpu, 270, &[]);
         for step in 0..24 {
             let middle = 32.0 + way * (step - 16) as f32 * 0.4;
             let shape = gpu.canvas([64, 32], glow::R32F, |x, y| {
@@ -180,7 +180,7 @@ fn a_force_that_moves_stirs_the_water_its_own_way() {
             run(&mut effect, SIZE, 1);
         }
         let [x, y] = Current::of(&gpu, &mut effect).at([0.5; 2]);
-        assert!((0.002..0.025).contains(&(way * x)) && y.abs() < 0.3 * x.abs(), "{x} {y}");
+        assert!((0.001..0.02).contains(&(way * x)) && y.abs() < 0.3 * x.abs(), "{x} {y}");
     }
 }
 

@@ -14,3 +14,4 @@ mod names;
 mod physics;
 mod show;
 mod skipping;
+mod things;

@@ -106,6 +106,34 @@ fn the_memory_lives_through_edits_sizes_and_values_until_it_is_cleared() {
 }
 
 #[test]
+fn a_texel_that_is_discarded_keeps_its_value() {
+    let gpu = Gpu::new();
+    let code = "#pragma memory\nvec4 remember(vec2 p) { if (touch_at(p) < 0.01) discard; return vec4(1); }\n\
+        vec4 look(vec2 p) { return memory_at(p); }";
+    let mut effect =
+        gpu.effect_with(&Shaders::built_in().with_file("looks/own.glsl", code), wanting("own"));
+    effect.input().push_drop([0.5; 2]);
+    for _ in 0..3 {
+        run(&mut effect, SIZE, 1);
+        assert_eq!(at(&shown(&gpu, &mut effect, SIZE), 32, 16), [1.0; 4]);
+    }
+}
+
+#[test]
+fn in_a_loop_each_round_counts_its_touches_alike() {
+    let gpu = Gpu::new();
+    let wanted = Settings { wind_period: Some(0.2), ..wanting("own") };
+    let mut effect = gpu.effect_with(&remembering("", "vec4(touch_count())"), wanted);
+    let counts = [(); 4].map(|()| {
+        after_drop(&mut effect, SIZE, [0.5; 2], 5);
+        let count = shown(&gpu, &mut effect, SIZE)[0][0];
+        run(&mut effect, SIZE, 1);
+        count
+    });
+    assert_eq!(counts, [1.0, 2.0, 1.0, 2.0]);
+}
+
+#[test]
 fn a_nan_does_not_outlive_the_edit_that_made_it() {
     let gpu = Gpu::new();
     let bad = "vec4(uintBitsToFloat(uvec2(0x7fc00000u, 0x7f800000u) * uint(gain)), 5, 5)";
@@ -174,7 +202,7 @@ fn a_look_that_uses_none_of_this_compiles_none_of_it() {
     let gpu = Gpu::new();
     let breaks =
         |shaders: Shaders, name: &str| shaders.with_file(name, "#version 330 core\nnot GLSL");
-    let flow = ["drag", "stir", "advect", "divergence", "restrict", "relax", "project"]
+    let flow = ["drag", "advect", "divergence", "restrict", "relax", "project"]
         .map(|it| format!("flow/{it}"));
     let passes = flow.iter().map(String::as_str).chain(["remember", "change", "keep_scene"]);
     let shaders =
@@ -213,6 +241,7 @@ fn a_mistake_about_the_memory_names_its_line_and_what_would_work() {
         (format!("{remember}\n{look}"), 2, "#pragma memory"),
         (format!("\n#pragma memory\n{look}"), 2, "vec4 remember(vec2 position)"),
         (format!("#pragma memory 99999\n{remember}\n{look}"), 1, "8 to 4096"),
+        (format!("#pragma memory\n#pragma memory 64\n{remember}\n{look}"), 2, "keep one"),
         (format!("#pragma memory 2.5\n{remember}\n{look}"), 1, "#pragma memory 540"),
         (
             format!("#pragma memory\nfloat remember(vec2 p) {{ return 1.0; }}\n{look}"),

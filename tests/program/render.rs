@@ -63,7 +63,7 @@ fn the_demo_plays_from_an_empty_folder_and_gives_the_same_bytes_each_time() {
 fn a_tap_shows_on_every_shipped_scene_and_each_algorithm_looks_its_own() {
     let folder = Folder::new();
     succeed(&mut folder.oilwave("init ."));
-    for (scene, seconds) in ["pool.jpg", "pebbles.jpg", "koi.glsl"]
+    for (scene, seconds) in ["pool.jpg", "pebbles.jpg", "sand.glsl"]
         .into_iter()
         .flat_map(|scene| [(scene, 0.3), (scene, 2.0)])
     {

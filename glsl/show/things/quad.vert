@@ -19,7 +19,7 @@ flat out int oilwave_instance;
 flat out vec3 oilwave_lean_and_blur;
 
 // For a thing at the surface of water of depth 1, as lengths: how far its shadow lies from it, and how soft that is.
-const float SHADOW_DISTANCE = 0.042, SHADOW_BLUR = 0.007;
+const float SHADOW_DISTANCE = 0.046, SHADOW_BLUR = 0.008;
 // A thing that floats on a wave looks nearer, sways along it and tilts.
 const float BOBBING = 0.05, SWAYING = 0.012, TILTING = 1.6;
 
@@ -48,7 +48,7 @@ void main() {
     offset -= min(TILTING, 0.5 / (dot(normal, normal) + 1e-6)) * normal * dot(normal, offset);
     offset = offset * (1.0 + BOBBING * height / (1.0 + abs(height))) - SWAYING * normal;
 
-    float above_bed = oilwave_shadow * water_depth * (1.05 - it.depth);
+    float above_bed = oilwave_shadow * water_depth * (1.0 - 0.8 * it.depth);
     oilwave_at = it.position + (offset - SHADOW_DISTANCE * above_bed * to_sun) * per_length;
     oilwave_lean_and_blur = vec3(-dot(normal, to_sun), dot(normal, to_sun.yx * vec2(1, -1)), SHADOW_BLUR * above_bed / max(it.size, 1e-4));
     oilwave_place = corner + 0.5;

@@ -4,6 +4,6 @@
 #include "painted.glsl"
 
 void main() {
-    const float darkness = 0.36;
+    const float darkness = 0.42;
     oilwave_color = vec4(0.0, 0.0, 0.0, darkness * oilwave_painted().a * water_at(oilwave_at));
 }

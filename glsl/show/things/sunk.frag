@@ -11,7 +11,7 @@
 
 void main() {
     // What is left of its colour at depth 1, and the light that the water above it adds.
-    const vec3 left = vec3(0.58, 0.72, 0.74), haze = vec3(0.03, 0.1, 0.11);
+    const vec3 left = vec3(0.7, 0.74, 0.75), haze = vec3(0.02, 0.07, 0.08);
     vec4 color = oilwave_painted();
     color.rgb = mix(color.rgb, color.rgb * left + haze, oilwave_pose.z);
     oilwave_color = vec4(to_target(color).rgb, 1.0) * color.a * water_at(oilwave_at);

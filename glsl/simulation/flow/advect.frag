@@ -13,8 +13,8 @@ uniform vec2 wind_velocity, extent;
 
 out vec4 next_state;
 
-// The share of a drop's swelling that is left after a step, and of the trail of a force.
-const float SWELL_KEPT = 0.87, TRAIL_KEPT = 0.9;
+// The share of a drop's swelling that is left after a step.
+const float SWELL_KEPT = 0.87;
 // No current is faster than this, as a length in a step.
 const float FASTEST = 0.04;
 
@@ -62,5 +62,5 @@ void main() {
     next += (1.0 - kept_share) * drift(position);
 #endif
     next = clamp(next, -FASTEST / extent, FASTEST / extent) * open_sides();
-    next_state = oilwave_finite(vec4(next, vec2(SWELL_KEPT, TRAIL_KEPT) * state(0, 0).zw));
+    next_state = oilwave_finite(vec4(next, SWELL_KEPT * state(0, 0).z, 0.0));
 }

@@ -7,7 +7,7 @@ uniform sampler2D open_water; // 1 for a cell with no land in it, and otherwise 
 ivec2 cell = ivec2(gl_FragCoord.xy);
 
 // x: the current across the cell's left side, and y: across its top, as changes of position in a step.
-// z: the share by which a drop makes the cell's area grow in a step. w: where a force has just been.
+// z: the share by which a drop makes the cell's area grow in a step.
 vec4 state(int x, int y) {
     return texelFetch(oilwave_flow, clamp(cell + ivec2(x, y), ivec2(0), ivec2(oilwave_flow_cells)), 0);
 }

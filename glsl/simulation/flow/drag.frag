@@ -18,7 +18,7 @@ const float GRIP = 0.45;
 // As a length in a step. Water cannot keep up with a flick.
 const float FASTEST = 0.03;
 // The share by which a drop makes the surface under its middle grow, in its first step.
-const float SWELL = 0.45;
+const float SWELL = 0.22;
 
 void main() {
     vec2 position = gl_FragCoord.xy / oilwave_flow_cells, offset = position * extent - start;
@@ -29,7 +29,7 @@ void main() {
     if (crosses_land(position * cells + margin, (start + passed) / extent * cells + margin)) near = 0.0;
 #endif
     float grip = GRIP * near * min(weights.x, 1.0);
-    float swell = SWELL * near * near * min(weights.y, 2.0);
+    float swell = SWELL * near * min(weights.y, 2.0);
     vec2 velocity = along * min(travel, FASTEST) / extent;
     dragged = vec4(grip * velocity * open_sides(), swell, grip);
 }

@@ -151,13 +151,13 @@ impl ConfigManager {
             .collect()
     }
 
-    /// The built-in config's pictures, without what it chooses for them.
+    /// For a config that names none.
     pub fn built_in_scenes() -> Vec<SceneConfig> {
-        let manager = Self::of_file(ConfigFile::built_in());
-        let scenes = manager.read(&manager.file.document).map(|config| config.scenes);
-        let bare =
-            |scene: SceneConfig| SceneConfig { source: scene.source, ..SceneConfig::default() };
-        scenes.unwrap_or_default().into_iter().map(bare).collect()
+        let scene = |name: &str| SceneConfig {
+            source: Location::BuiltIn(name.to_owned()),
+            ..SceneConfig::default()
+        };
+        ["pool.jpg", "pebbles.jpg", "sand.glsl"].map(scene).into()
     }
 
     /// Adds the file and line, or the argument, that a faulty value came from.

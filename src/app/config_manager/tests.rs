@@ -68,10 +68,9 @@ fn the_shipped_configs_load_and_the_commented_defaults_are_the_defaults() {
 #[test]
 fn the_manual_lists_every_key_and_parameter() {
     let page = include_str!("../../../docs/configuration.md");
-    for top in known_keys(None)
-        .into_iter()
-        .filter(|key| !["algorithms", "show", "looks", "scene_parameters"].contains(&key.as_str()))
-    {
+    for top in known_keys(None).into_iter().filter(|key| {
+        !["algorithms", "show", "looks", "things", "scene_parameters"].contains(&key.as_str())
+    }) {
         let keys: Vec<_> =
             known_keys(Some(&top)).iter().map(|key| format!("{top}.{key}")).collect();
         for key in if keys.is_empty() { vec![top] } else { keys } {
@@ -80,6 +79,7 @@ fn the_manual_lists_every_key_and_parameter() {
     }
     let catalog = catalog();
     let tables = catalog.algorithms().map(|name| (name, catalog.algorithm_parameters(name)));
+    let tables = tables.chain(catalog.things().map(|name| (name, catalog.thing_parameters(name))));
     for (table, parameters) in
         tables.chain(catalog.looks().map(|name| (name, catalog.look_parameters(name))))
     {

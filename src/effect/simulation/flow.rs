@@ -8,7 +8,7 @@ use crate::brush::Stamp;
 use crate::clock::STEPS_PER_SECOND;
 use crate::effect::material::Material;
 use crate::error::Error;
-use crate::gl::{Binding, Format, Scope, Texture, Uniforms};
+use crate::gl::{Format, Scope, Texture, Uniforms};
 use crate::rect::{Rect, Size};
 use crate::resolution_adapt::{Grid, extent};
 use crate::shader::PassName;
@@ -36,7 +36,6 @@ pub struct Stirring<'a> {
     pub drags: &'a [Stamp],
     /// That of a drag of size 1, as a length.
     pub radius: f32,
-    pub force: Option<Binding>,
     /// Where it blows to, times its strength.
     pub wind: [f32; 2],
 }
@@ -110,11 +109,11 @@ impl Flow {
     ) {
         let steps = material.number("flow_life").unwrap_or(0.0) * STEPS_PER_SECOND as f32;
         let kept_share = LEFT_AFTER_LIFE.powf(steps.max(1.0).recip());
-        let Stirring { drags, radius, force, wind } = *stirring;
+        let Stirring { drags, radius, wind } = *stirring;
         let reach = |drag: &Stamp| LEAST_REACH.max(REACH_IN_RADII * radius * drag.size);
         let felt = drags.iter().filter(|drag| drag.weights != [0.0; 2]);
         let drags = Vec::from_iter(felt.map(|drag| Stamp { size: reach(drag), ..*drag }));
-        if !drags.is_empty() || force.is_some() {
+        if !drags.is_empty() {
             self.freshness = 1.0;
         } else if wind != [0.0; 2] {
             self.freshness = (self.freshness * kept_share).max(DRIFT_FRESHNESS);
@@ -130,12 +129,8 @@ impl Flow {
             .with("freshness", [self.freshness])
             .with("wind_velocity", wind)
             .with("radius", [1.0])
-            .with_texture("force", force)
             .with_texture("open_water", self.open_water.as_ref().map(Texture::binding));
 
-        if force.is_some() {
-            self.run(gl, material, PassName::Stir, &uniforms);
-        }
         self.run(gl, material, PassName::Advect, &uniforms);
         if !drags.is_empty() {
             self.state.current.bind_target_as(gl, Rect::of(self.cells));

@@ -5,7 +5,7 @@
 use super::survey::Survey;
 use crate::effect::material::Material;
 use crate::error::Error;
-use crate::gl::{Binding, Format, RenderTexture, RowOrder, Scope, Source, Uniforms};
+use crate::gl::{Format, RenderTexture, RowOrder, Scope, Source, Uniforms};
 use crate::rect::{Rect, Size};
 use crate::shader::PassName;
 
@@ -88,14 +88,10 @@ impl ForceField {
         !self.pushes() && self.next_is_due.is_none()
     }
 
-    pub fn binding(&self) -> Binding {
-        self.copies[0].binding()
-    }
-
     /// Adds one step's push to `areas` of `field`.
     pub fn push(&self, gl: &Scope, algorithm: &Material, field: &RenderTexture, areas: &[Rect]) {
         let uniforms = Uniforms::default()
-            .with_texture("force", self.binding())
+            .with_texture("force", self.copies[0].binding())
             .with("share", [algorithm.number("strength").unwrap_or(0.0)]);
         gl.adding(|| algorithm.draw(gl, PassName::Push, &uniforms, field, areas.iter().copied()));
     }

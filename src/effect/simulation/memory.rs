@@ -93,6 +93,10 @@ impl Memory {
 
     /// One step, whose values `remember` draws onto the target that it is given.
     pub fn step(&mut self, gl: &Scope, look: &Material, remember: impl FnOnce(Target)) {
+        if look.passes.may_discard {
+            // A texel that is discarded keeps its value.
+            gl.enlarge(&self.texture.current, &self.texture.next);
+        }
         remember(self.texture.next.as_target());
         self.texture.swap();
         self.quiet_steps = (self.quiet_steps + 1) % SURVEY_PERIOD;

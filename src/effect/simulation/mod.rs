@@ -5,6 +5,7 @@ mod click;
 mod custom_render_texture;
 mod flow;
 mod force;
+mod fronts;
 mod land;
 mod mask;
 mod memory;

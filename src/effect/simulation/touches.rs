@@ -11,14 +11,17 @@ use crate::shader::PassName;
 
 /// A push that begins with no drop is a new touch if nothing has pushed for so many steps.
 const PAUSE: u32 = 12;
+/// A force may never pause, so it is a new touch after so many steps too.
+const LONGEST_FORCE: u32 = 90;
 /// The count starts again after this, which every number up to 10 divides.
 const COUNT_PERIOD: u32 = 5040;
 
 pub struct Touches {
     grid: Grid,
     texture: RenderTexture,
-    count: u32,
+    pub count: u32,
     steps_since_push: u32,
+    steps_of_touch: u32,
 }
 
 impl Touches {
@@ -28,6 +31,7 @@ impl Touches {
             texture: RenderTexture::new(gl, grid.field(), Format::R32F)?,
             count: old.map_or(0, |old| old.count),
             steps_since_push: old.map_or(PAUSE, |old| old.steps_since_push),
+            steps_of_touch: old.map_or(0, |old| old.steps_of_touch),
         })
     }
 
@@ -62,7 +66,9 @@ impl Touches {
             return self.steps_since_push = self.steps_since_push.saturating_add(1);
         }
         let has_drop = input.drags.iter().any(|drag| drag.weights[1] > 0.0);
-        let is_new = has_drop || self.steps_since_push >= PAUSE;
+        let is_long = force.is_some() && self.steps_of_touch >= LONGEST_FORCE;
+        let is_new = has_drop || is_long || self.steps_since_push >= PAUSE;
+        self.steps_of_touch = if is_new { 0 } else { self.steps_of_touch.saturating_add(1) };
         (self.count, self.steps_since_push) = ((self.count + u32::from(is_new)) % COUNT_PERIOD, 0);
 
         let (algorithm, texture) = (&algorithm.with_number("strength", 1.0), &self.texture);

@@ -5,15 +5,15 @@ use super::click::{click, footprint};
 use super::custom_render_texture::CustomRenderTexture;
 use super::flow::{Flow, Stirring};
 use super::force::{Force, ForceField};
+use super::fronts::Fronts;
 use super::land::Land;
 use super::mask::Mask;
 use super::rest::Rest;
 use super::spread::spread;
-use super::survey::{Report, SURVEY_PERIOD, Survey};
+use super::survey::{Report, SURVEY_PERIOD, Survey, tiles_of};
 use super::touches::Touches;
 use crate::brush::Stamp;
 use crate::clock::{STEPS_PER_SECOND, shader_time};
-use crate::effect::constants::TILE;
 use crate::effect::material::{Material, Materials};
 use crate::effect_input::StepInput;
 use crate::error::Error;
@@ -37,7 +37,8 @@ pub struct Water {
     pub force: Option<ForceField>,
     /// These two are there only while a look or a thing reads them.
     flow: Option<Flow>,
-    touches: Option<Touches>,
+    pub touches: Option<Touches>,
+    fronts: Fronts,
     land: Option<Land>,
     survey: Survey,
     steps_since_survey: u32,
@@ -66,6 +67,7 @@ impl Water {
             activity: Activity::new(grid.field(), old.map(|old| &old.activity)),
             rest: old.map(|old| old.rest.clone()).unwrap_or_default(),
             force: None,
+            fronts: Fronts::new(tiles_of(grid.field())),
             land: mask.as_ref().map(|mask| Land::new(gl, grid, mask)).transpose()?,
             mask,
             survey: Survey::new(gl, grid.field())?,
@@ -233,13 +235,14 @@ impl Water {
             (&materials.algorithm, self.force.as_ref().filter(|it| it.pushes()));
         self.touches.iter_mut().for_each(|it| it.step(gl, algorithm, &on_field, (input, force)));
         if let Some((flow, material)) = self.flow.as_mut().zip(materials.of_flow()) {
-            let (radius, force) =
-                (algorithm.number("radius").unwrap_or(0.0), force.map(ForceField::binding));
+            let fronts = self.fronts.step(self.grid, force.map_or(&[], |force| &force.tiles));
+            let (drags, radius) =
+                (&[&input.drags[..], &fronts].concat(), algorithm.number("radius"));
             flow.step(
                 gl,
                 material,
                 on_surface,
-                &Stirring { drags: &input.drags, radius, force, wind },
+                &Stirring { drags, radius: radius.unwrap_or(0.0), wind },
             );
         }
     }
@@ -247,11 +250,8 @@ impl Water {
     /// Up to `most` positions, evenly among those on which the force pushes.
     pub fn forced_positions(&self, most: usize) -> impl Iterator<Item = Position> {
         let tiles = self.force.as_ref().map_or(&[][..], |force| &force.tiles);
-        let (columns, Grid { cells, margin }) = (self.activity.tiles[0] as usize, self.grid);
-        tiles.iter().step_by(tiles.len().div_ceil(most).max(1)).map(move |index| {
-            let tile = [index % columns, index / columns];
-            [0, 1].map(|i| ((tile[i] as f32 + 0.5) * TILE as f32 - margin as f32) / cells[i] as f32)
-        })
+        let some = tiles.iter().step_by(tiles.len().div_ceil(most).max(1));
+        some.map(|&index| self.fronts.position(self.grid, index))
     }
 
     /// Flattens the water, and stops the current.
