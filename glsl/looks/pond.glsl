@@ -1,4 +1,4 @@
-// A sunlit pond: wind, caustics on the bed, the colour of depth, and the sky in the surface.
+// A pond: wind, caustics on the bed, the colour of depth, foam, and the sky in the surface.
 // Light is linear in here. Squares and square roots stand in for sRGB's curve.
 // The helpers that it calls are in ../include.
 
@@ -6,96 +6,134 @@
 #pragma parameter wind_direction "Wind direction" 110.0 0.0 360.0 1.0
 #pragma parameter wind_scale "Wind scale" 1.0 0.4 3.0 0.05
 #pragma parameter depth "Depth" 1.0 0.0 2.5 0.05
-#pragma color tint "Tint" #daf3f8
+#pragma parameter exposure "Exposure" 1.0 0.0 4.0 0.05
 #pragma parameter caustics "Caustics" 1.0 0.0 1.5 0.05
 #pragma parameter sky "Sky reflection" 1.0 0.0 3.0 0.05
+#pragma parameter clouds "Clouds" 0.45 0.0 1.0 0.05
+#pragma parameter trees "Trees" 0.5 0.0 1.0 0.05
 #pragma parameter glints "Glints" 1.0 0.0 3.0 0.05
+#pragma parameter glint_size "Glint size" 1.0 0.3 3.0 0.05
+#pragma parameter glow "Glow" 1.0 0.0 4.0 0.05
 #pragma parameter foam "Foam" 1.0 0.0 3.0 0.05
 #pragma parameter flow_life "Current lasts, s" 3.0 0.5 30.0 0.1
 #pragma parameter sun "Sun direction" 325.0 0.0 360.0 1.0
+#pragma color tint "Tint" #daf3f8
+#pragma color sky_color "Sky" #8cbcf0
+#pragma color sun_color "Sun" #fff8e8
 #pragma texture sky_picture ""
 
 #define FAINT_SLOPE 0.004
 #define SMOOTH_WAVES 1
+// The wind's waves would bend the ripples' rings of light into polygons, so `bed` makes those itself.
+#define RIPPLE_CAUSTICS 0
+
+// The share of the light that comes from all of the sky, and so makes no caustics.
+const float SKYLIGHT = 0.36;
+// The colours of the sun and the sky under which the bed looks as its picture does.
+const vec3 NOON_SUN = vec3(1.0, 0.946, 0.828), NOON_SKY = vec3(0.301, 0.544, 0.886);
+
+vec3 sunlight = (1.0 - SKYLIGHT) * sun_color * sun_color / NOON_SUN;
+vec3 skylight = SKYLIGHT * mix(sky_color * sky_color / NOON_SKY, vec3(dot(sky_color * sky_color, vec3(1.0)) / dot(NOON_SKY, vec3(1.0))), 0.6);
 
 // How far a normal of 1 moves the bed at depth 1, as a length.
-const float REFRACTION = 0.045;
+const float REFRACTION = 0.05;
 // How much brighter the bed is under water that faces the sun, and the lean at which that is well under way.
-const float SHADING_CONTRAST = 0.4, BOLD_LEAN = 0.2;
-// How much of the light on the bed is sunlight, and so makes caustics. The rest is skylight.
-const vec3 CAUSTIC_CONTRAST = vec3(0.62, 0.58, 0.52);
+const float SHADING_CONTRAST = 0.42, BOLD_LEAN = 0.2;
+// The light that a ripple's crest gathers and its trough loses, and the curvature at which that is well under way.
+const float CREST_LIGHT = 1.5, TROUGH_SHADE = 0.55, BOLD_CURVATURE = 0.07;
 // The light that the water itself scatters back, which shows the sunbeams over a black bed.
-const float HAZE = 0.006;
+const float HAZE = 0.008;
 
 vec4 bed(vec2 position, vec2 normal, vec2 lean) {
     vec2 offset = normal * (REFRACTION * depth) * per_length;
     vec4 color = refracted_scene(position + offset);
 
-    // All of the light is left at depth 0, and the tint at depth 1.
-    vec3 water_color = max(tint * tint, 0.001);
-    vec3 light = water_color / mix(water_color, vec3(1.0), depth);
+    // From -1 in a ripple's trough to 1 on its crest.
+    float crest = -curvature_at(position);
+    crest *= min(depth, 1.0) * inversesqrt(crest * crest + BOLD_CURVATURE * BOLD_CURVATURE);
+    vec3 focus = vec3(1.0 + crest * mix(TROUGH_SHADE, CREST_LIGHT, max(crest, 0.0)));
+    // Ripples break up the wind's net of light.
+    if (!CAUSTICS_IS_ZERO) focus *= mix(caustics_at(position + 0.5 * offset), vec3(1.0), abs(crest));
+    vec3 light = skylight + sunlight * max(mix(vec3(1.0), focus, 0.9 * caustics), 0.0);
     light *= 1.0 + SHADING_CONTRAST * lean.x * inversesqrt(lean.x * lean.x + BOLD_LEAN * BOLD_LEAN);
-    if (!CAUSTICS_IS_ZERO) light *= mix(vec3(1.0), caustics_at(position + 0.5 * offset), CAUSTIC_CONTRAST * caustics);
 
-    vec3 haze = HAZE * depth * water_color * water_color;
-    return vec4((color.rgb * color.rgb + color.a * haze) * light, color.a);
+    // All of the light is left at depth 0, and the tint at depth 1.
+    vec3 water_color = max(tint * tint, 0.001), haze = HAZE * depth * water_color * water_color;
+    return vec4((color.rgb * color.rgb + color.a * haze) * light * water_color / mix(water_color, vec3(1.0), depth), color.a);
 }
 
 // The eye looks towards the sun, this far from straight down, as a sine and a cosine.
-const vec2 VIEW = vec2(0.74, 0.67);
-// The share that water mirrors from straight above, and a limit that keeps steep waves under a sixth.
-const float LEAST_REFLECTION = 0.02, MOST_GRAZING = 0.68;
+const vec2 VIEW = vec2(0.7, 0.71);
+// The share that water mirrors from straight above, and the most that a steep wave does.
+const float LEAST_REFLECTION = 0.035, MOST_REFLECTION = 0.3;
 
-// Schlick's form of Fresnel's rule.
+// Schlick's form of Fresnel's rule. It nears its limit, but never levels off.
 float mirrored_share(vec2 lean) {
-    float facing = VIEW.y * (1.0 - 0.5 * dot(lean, lean)) - VIEW.x * lean.x;
-    float grazing = clamp(1.0 - facing, 0.0, MOST_GRAZING), squared = grazing * grazing;
-    return mix(squared * squared * grazing, 1.0, LEAST_REFLECTION);
+    float grazing = max(1.0 - VIEW.y * (1.0 - 0.5 * dot(lean, lean)) + VIEW.x * lean.x, 0.0), squared = grazing * grazing;
+    float share = 2.0 * squared * squared;
+    return LEAST_REFLECTION + share / (1.0 + share / MOST_REFLECTION);
 }
 
-// The sky as level water mirrors it, as gentle waves do, and as steep ones do. The last is a bank of
-// cloud under the sun, and is the reflection that stands out.
-const vec3 DIM_SKY = vec3(0.04, 0.13, 0.34), SHEEN_COLOR = vec3(0.5, 0.95, 1.6), REFLECTION_COLOR = vec3(1.9, 2.6, 3.5);
-// The leans between which the sheen comes in.
-const float SHEEN_START = -0.1, SHEEN_END = 0.2;
-// The lean at which the reflection begins, how soft its edge is, and how much that edge curves.
-const float REFLECTION_START = 0.165, REFLECTION_SOFTNESS = 0.035, REFLECTION_ROUNDNESS = 1.5;
+// From one place to another a length away, level water mirrors as much more of the sky as this lean would.
+const float PERSPECTIVE = 0.2;
+// The brightness of the blue, of the clouds, and of the haze around the sun.
+const float BLUE_BRIGHTNESS = 0.75, CLOUD_BRIGHTNESS = 1.35, HAZE_BRIGHTNESS = 1.5;
+// The clouds, and the leaves of the trees, in a lean of 1.
+const float CLOUD_DETAIL = 3.3, LEAF_DETAIL = 13.0;
+// Four directions in which no pattern repeats.
+const mat4x2 SCATTER = mat4x2(1.0, 0.1, 0.62, 0.93, -0.17, 0.79, -0.87, 0.71);
 
-vec3 painted_sky(vec2 lean) {
-    float sheen = smoothstep(SHEEN_START, SHEEN_END, lean.x);
-    float edge = lean.x - REFLECTION_START - REFLECTION_ROUNDNESS * lean.y * lean.y;
-    // The edge is never sharper than a pixel or two.
-    float cloud = smoothstep(-1.0, 1.0, edge / (REFLECTION_SOFTNESS + 1.5 * fwidth(edge)));
-    return mix(mix(DIM_SKY, SHEEN_COLOR, sheen * sheen), REFLECTION_COLOR, cloud);
+// What lies overhead in the direction `view`, which is a lean: x towards the sun, and y across.
+vec3 painted_sky(vec2 view) {
+    // Where waves squeeze the sky, a pixel holds much of it, so its shapes are softened.
+    float squeeze = fwidth(view.x) + fwidth(view.y);
+    vec4 billows = waves_of(CLOUD_DETAIL * view * SCATTER + vec4(0.1, 0.45, 0.8, 0.3));
+    vec4 leaves = waves_of(LEAF_DETAIL * view.yx * SCATTER + 0.3 * billows) / (1.0 + 900.0 * squeeze * squeeze);
+    float shape = dot(billows, vec4(0.25)) + dot(leaves, vec4(0.07));
+
+    float cloud = smoothstep(-1.0, 1.0, (shape + 1.3 * clouds - 0.68) / (0.2 + 8.0 * squeeze));
+    float near_sun = 1.0 / (1.0 + 14.0 * dot(view - vec2(0.42, 0.0), view - vec2(0.42, 0.0)));
+    vec3 blue = sky_color * sky_color, white = mix(blue, sun_color * sun_color, 0.75);
+    vec3 color = mix(BLUE_BRIGHTNESS * blue, CLOUD_BRIGHTNESS * white * (1.0 + 0.6 * shape), cloud) + HAZE_BRIGHTNESS * near_sun * white;
+
+    // Trees stand all around, but not towards the sun.
+    float among = length(view - vec2(0.16, 0.0)) - 0.3 * max(view.x - 0.16, 0.0) + 0.07 * shape + dot(leaves, vec4(0.014)) + 0.3 * trees - 0.42;
+    return color * (1.0 - min(4.0 * trees, 0.9) * smoothstep(-1.0, 1.0, among / (0.006 + squeeze)));
 }
 
-// A photograph holds a sky far dimmer than it is. A normal of 1 moves it by PHOTO_DISTORTION, as a length.
-const float PHOTO_BRIGHTNESS = 9.0, PHOTO_DISTORTION = 0.25;
+// A normal of 1 moves a photograph by this length.
+const float PHOTO_DISTORTION = 0.25;
+// It holds a sky far dimmer than it is, and its whites, such as lamps, dimmer still.
+const float PHOTO_BRIGHTNESS = 4.5, LAMP_BRIGHTNESS = 50.0;
+// How wide the glow around its lamps is, as a share of the picture, and how bright.
+const float LAMP_GLOW_SIZE = 0.07, LAMP_GLOW = 14.0;
 
 vec3 photographed_sky(vec2 position, vec2 normal) {
-    vec3 photo = texture(sky_picture, position - PHOTO_DISTORTION * normal * per_length).rgb;
-    return PHOTO_BRIGHTNESS * photo * photo;
+    vec2 at = position - PHOTO_DISTORTION * normal * per_length;
+    vec3 photo = texture(sky_picture, at).rgb, haze = textureGrad(sky_picture, at, vec2(LAMP_GLOW_SIZE, 0.0), vec2(0.0, LAMP_GLOW_SIZE)).rgb;
+    // A lamp is far brighter than what is around it.
+    float lamp = smoothstep(0.6, 1.0, max(photo.r, max(photo.g, photo.b))) * (1.0 - min(haze.r, min(haze.g, haze.b)));
+    float darkness = 1.0 - smoothstep(0.2, 0.7, dot(haze, vec3(1.0 / 3.0)));
+    return photo * photo * (PHOTO_BRIGHTNESS + LAMP_BRIGHTNESS * lamp * lamp * lamp * darkness) + glow * LAMP_GLOW * darkness * haze * haze;
 }
 
-const vec3 GLINT_COLOR = vec3(1.0, 0.95, 0.84);
-const float GLINT_BRIGHTNESS = 18.0;
-// The lean on which glints lie, and how far from it they still show. More spread gives more glints.
-const vec2 GLINT_LEAN = vec2(0.13, 0.0);
-const float GLINT_SPREAD = 0.085;
-// From 0 for no glints, to 1 for glints that run together.
-const float GLINT_SIZE = 0.53;
-// Four wavelets, too fine for the grid, make a glint where their crests meet: their crests in a length
-// of 1 along x and y, and how far the larger waves move them, which makes the glints twinkle.
-const vec4 WAVELETS_X = vec4(53.0, -41.0, 13.0, 37.0), WAVELETS_Y = vec4(17.0, 29.0, -59.0, 44.0);
-const vec4 TWINKLE = vec4(5.0, -7.0, 3.0, -4.0);
+// The lean that mirrors the sun, and the size of its glint as a change of lean, along and across.
+const vec2 GLINT_LEAN = vec2(0.185, 0.0), GLINT_SIZE = vec2(0.022, 0.05);
+const float GLINT_BRIGHTNESS = 7.0;
+// The glow's brightness, its size in sizes of the glint, and the least that it reaches, as a length.
+const float GLOW_BRIGHTNESS = 0.2, GLOW_SIZE = 1.5, GLOW_REACH = 0.0035;
+// Wavelets too fine for the grid break the glints up: how many lie in a length of 1, and how far they lean.
+const float WAVELETS = 31.0, WAVELET_LEAN = 0.012;
 
-float sunlight(vec2 position, vec2 lean) {
-    vec2 place = position * extent, miss = (lean - GLINT_LEAN) / GLINT_SPREAD;
-    float crests = dot(waves_of(WAVELETS_X * place.x + WAVELETS_Y * place.y + TWINKLE * (lean.x + lean.y)), vec4(0.25));
-    float spot = max(crests - (1.0 - GLINT_SIZE) - 0.5 * dot(miss, miss), 0.0);
-    // On a fine ring a glint is thinner than a pixel and would flicker, so it is dimmed there.
-    float thinness = fwidth(miss.x);
-    return GLINT_BRIGHTNESS * spot * spot / (1.0 + 6.0 * thinness * thinness);
+float sun_in_water(vec2 position, vec2 lean) {
+    // The larger waves move them, which makes the glints twinkle.
+    vec4 wavelets = waves_of(WAVELETS * (position * extent) * SCATTER + vec4(5.0, -7.0, 3.0, -4.0) * (lean.x + lean.y));
+    vec2 miss = (lean + WAVELET_LEAN * SCATTER * wavelets - GLINT_LEAN) / (GLINT_SIZE * glint_size);
+
+    // On a fine ripple the glow would be as thin as the glint, so it is widened and dimmed.
+    float steep = (fwidth(miss.x) + fwidth(miss.y)) * GLOW_REACH * min(target_size.x, target_size.y);
+    float width = GLOW_SIZE * GLOW_SIZE + min(steep * steep, 16.0), halo = width / (width + dot(miss, miss));
+    return GLINT_BRIGHTNESS * glint_of(miss) + glow * GLOW_BRIGHTNESS * halo * halo * halo * GLOW_SIZE * inversesqrt(width);
 }
 
 // The memory holds the foam, and in zw how far its bubbles have been carried, as lengths.
@@ -125,15 +163,13 @@ const vec3 FOAM_COLOR = vec3(1.15, 1.36, 1.45);
 const float FOAM_OPACITY = 3.2, FOAM_HAZE = 0.14;
 // The holes in foam, and its bubbles, in a length of 1.
 const float FOAM_HOLES = 24.0, FOAM_BUBBLES = 105.0;
-// Four directions in which no pattern repeats.
-const mat4x2 FOAM_WAVES = mat4x2(1.0, 0.1, 0.62, 0.93, -0.17, 0.79, -0.87, 0.71);
 
 // The share of the water that foam hides. As it dissolves its holes grow, until a lace is left.
 float foam_cover(vec2 position) {
     vec4 memory = memory_at(position);
     vec2 place = position * extent + memory.zw;
-    vec4 large = waves_of(FOAM_HOLES * place * FOAM_WAVES);
-    vec4 small = waves_of(FOAM_BUBBLES * place.yx * FOAM_WAVES + 0.6 * large);
+    vec4 large = waves_of(FOAM_HOLES * place * SCATTER);
+    vec4 small = waves_of(FOAM_BUBBLES * place.yx * SCATTER + 0.6 * large);
     float hole = abs(dot(large, vec4(0.3))) + 0.6 * abs(dot(small, vec4(0.3)));
     float fullness = sqrt(memory.x / (memory.x + 1.0)), thickness = max(fullness - hole, 0.0);
     float hiding = FOAM_OPACITY * thickness * thickness + FOAM_HAZE * fullness * fullness;
@@ -160,12 +196,14 @@ vec4 look(vec2 position) {
     vec2 normal = normal_at(position), lean = -by_sun(normal);
     vec4 below = bed(position, normal, lean);
 
+    vec2 aside = PERSPECTIVE * by_sun((position - 0.5) * extent / sqrt(max(0.56 * max(extent.x, extent.y), 1.0)));
     float mirrored = min(sky * mirrored_share(lean), 1.0);
-    vec3 above = mirrored * (SKY_PICTURE_IS_ZERO ? painted_sky(lean) : photographed_sky(position, normal));
-    above += GLINT_COLOR * glints * sunlight(position, lean);
+    vec3 above = mirrored * (SKY_PICTURE_IS_ZERO ? painted_sky(lean + aside) : photographed_sky(position, normal));
+    above += sun_color * sun_color * glints * sun_in_water(position, lean + 0.25 * aside);
 
     // Alpha is squared as the colours are.
-    vec3 light = below.rgb * (1.0 - mirrored) + below.a * below.a * above;
-    if (!FOAM_IS_ZERO) light = mix(light, below.a * below.a * FOAM_COLOR * (1.0 + 0.6 * lean.x), foam_cover(position));
-    return on_water(position, vec4(encoded(light, below.a), below.a));
+    float white = below.a * below.a;
+    vec3 light = below.rgb * (1.0 - mirrored) + white * above;
+    if (!FOAM_IS_ZERO) light = mix(light, white * FOAM_COLOR * (skylight + sunlight * (1.0 + lean.x)), foam_cover(position));
+    return on_water(position, vec4(encoded(exposure * light, below.a), below.a));
 }

@@ -17,6 +17,9 @@ vec4 oilwave_flat(ivec2 offset) {
 #include "include/field.glsl"
 #undef textureLod
 
+// Deep water reads all of the field.
+#define oilwave_read_deep() oilwave_flat(ivec2(9)).rg
+
 // These read other cells, or leave this one unwritten.
 #define dFdx(value) ((value) + oilwave_moves)
 #define dFdy dFdx

@@ -14,8 +14,8 @@ use crate::shader::{
     Truth, is_fed,
 };
 
-/// The macros with which a look says how it wants the water's shape, and a thing how broad it is.
-const OPTIONS: [&str; 3] = ["FAINT_SLOPE", "SMOOTH_WAVES", "BREADTH"];
+/// The macros with which a thing says how broad it is, and a look how it wants the water.
+const OPTIONS: [&str; 4] = ["BREADTH", "FAINT_SLOPE", "SMOOTH_WAVES", "RIPPLE_CAUSTICS"];
 /// For so many choices of shader and macros, the passes are kept at hand.
 const KEPT: usize = 24;
 
@@ -73,7 +73,7 @@ impl Passes {
 
         let (macros, defaults) =
             (main.fragment.macros(defines), entry.parameters.values(&LookValues::new()));
-        let options = if entry.group == Group::Thing { &OPTIONS[2..] } else { &OPTIONS[..2] };
+        let options = if entry.group == Group::Thing { &OPTIONS[..1] } else { &OPTIONS[1..] };
         for name in options.iter().copied().filter(|it| macros.is_defined(it) != Truth::No) {
             let message = format!("`{name}` counts as 0; write it with numbers and parameters");
             warnings.extend(
@@ -163,22 +163,27 @@ impl Material {
 
     /// The look's `FAINT_SLOPE`, or 0.
     pub fn faint_slope(&self) -> f32 {
-        self.option(OPTIONS[0]) as f32
+        self.option("FAINT_SLOPE").unwrap_or(0.0) as f32
     }
 
     /// The look's `SMOOTH_WAVES`, or 0.
     pub fn smoothing(&self) -> u32 {
-        self.option(OPTIONS[1]) as u32
+        self.option("SMOOTH_WAVES").unwrap_or(0.0) as u32
     }
 
     /// A thing's `BREADTH`, or 1.
     pub fn breadth(&self) -> f32 {
-        Some(self.option(OPTIONS[2]) as f32).filter(|&it| it > 0.0).map_or(1.0, |it| it.min(1.0))
+        self.option("BREADTH").filter(|&it| it > 0.0).map_or(1.0, |it| it.min(1.0) as f32)
     }
 
-    fn option(&self, name: &str) -> f64 {
-        let macros = Some(&self.passes.macros).filter(|it| it.is_defined(name) == Truth::Yes);
-        macros.and_then(|it| it.value(name, &self.values)).unwrap_or(0.0).max(0.0)
+    /// The look's `RIPPLE_CAUSTICS`, or 1.
+    pub fn ripple_caustics(&self) -> f32 {
+        self.option("RIPPLE_CAUSTICS").unwrap_or(1.0) as f32
+    }
+
+    fn option(&self, name: &str) -> Option<f64> {
+        let macros = Some(&self.passes.macros).filter(|it| it.is_defined(name) == Truth::Yes)?;
+        Some(macros.value(name, &self.values).unwrap_or(0.0).max(0.0))
     }
 
     /// The program of `pass`, ready to draw.

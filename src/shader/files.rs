@@ -26,7 +26,7 @@ static BUILT_IN: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
 });
 
 /// These follow the other shipped ones, which keep the numbers that keys and controllers know them by.
-const LATER: [&str; 1] = ["ink"];
+const LATER: [&str; 2] = ["lake", "ink"];
 
 const MAX_TEXT_MIB: u64 = 4;
 const MAX_FILES: usize = 1024;

@@ -39,7 +39,7 @@ impl Group {
     /// cost other shaders nothing, and leave them their names.
     pub fn helpers(self) -> &'static [(&'static str, &'static str)] {
         match self {
-            Self::Algorithm => &[],
+            Self::Algorithm => &[("deep_water", "include/deep.glsl")],
             Self::Look => &[
                 ("flow_at", "include/flow.glsl"),
                 ("touch_at", "include/touch.glsl"),
@@ -103,6 +103,9 @@ macro_rules! passes {
 
 passes! {
     Spread: Algorithm, "fill.vert", "simulation/spread.frag", Always;
+    DeepBase: Algorithm, "fill.vert", "simulation/deep/base.frag", For("oilwave_deep");
+    DeepCoarsen: Algorithm, "fill.vert", "simulation/deep/coarsen.frag", For("oilwave_deep");
+    DeepRefine: Algorithm, "fill.vert", "simulation/deep/refine.frag", For("oilwave_deep");
     Click: Algorithm, "simulation/click.vert", "simulation/click.frag", Always;
     Force: Algorithm, "fill.vert", "simulation/force.frag", Always;
     Push: Algorithm, "fill.vert", "simulation/push.frag", Always;

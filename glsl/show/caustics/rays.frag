@@ -7,7 +7,7 @@
 uniform sampler2D wind_slopes, land_map;
 uniform vec2 cells;
 uniform float light_margin;
-uniform float water_depth, wind_strength;
+uniform float water_depth, wind_strength, ripple_caustics;
 
 in vec2 position;
 flat in vec2 texel, to_sun;
@@ -17,6 +17,8 @@ out vec4 moved; // in all, and by the ripples and the wind's shorter waves alone
 // At depth 1, as lengths: the bend for a normal of 1, and the slant away from the sun. Ripples
 // are drawn steeper than real ones, and at the wind's bend their rings of light would run together.
 const float WIND_BEND = 0.24, RIPPLE_BEND = 0.045, SLANT = 0.012;
+// With depth times wind over this, the light would fold over and over, and its edges turn ragged.
+const float MOST_FOCUS = 1.25;
 
 void main() {
     vec2 cell = gl_FragCoord.xy - light_margin, inside = clamp(cell, vec2(0.5), cells - 0.5);
@@ -30,9 +32,8 @@ void main() {
     // The normal holds the wind already. Beyond the border, the wind goes on.
     ripples -= open_water * textureLod(wind_slopes, (inside + light_margin) * texel, 0.0).xy;
     waves = open_water * textureLod(wind_slopes, position, 0.0);
-    // Where the long waves fold the light too, the two cannot be told apart.
-    waves.zw *= 1.0 - smoothstep(1.3, 2.4, water_depth * abs(wind_strength));
+    waves /= max(water_depth * abs(wind_strength) / MOST_FOCUS, 1.0);
 #endif
-    ripples *= RIPPLE_BEND;
+    ripples *= RIPPLE_BEND * ripple_caustics;
     moved = water_depth * min(cells.x, cells.y) * (ripples.xyxy + WIND_BEND * waves - vec4(SLANT * to_sun, 0.0, 0.0));
 }

@@ -3,7 +3,7 @@
 use super::{OilWavePostProcessing, View};
 use crate::effect::show::{Wind, may_show};
 use crate::effect::simulation::{Heights, Water};
-use crate::effect::skip::reach;
+use crate::effect::skip::{check_stays_flat, reach};
 use crate::error::{Error, ShaderError};
 use crate::settings::Settings;
 use crate::shader::{Group, Parameter};
@@ -32,7 +32,7 @@ impl OilWavePostProcessing {
         may_show(activity.overall, look.faint_slope() / MEETING_GAIN)
             || rest.is_growing
             || (rest.has_own_waves && !activity.is_flat())
-            || (is_unseen && reach(&self.materials).is_err())
+            || (is_unseen && check_stays_flat(&self.materials).is_err())
             || force.as_ref().is_some_and(|force| !force.is_idle())
             || water.is_stirred()
             || !self.things.is_empty()

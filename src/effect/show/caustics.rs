@@ -30,6 +30,8 @@ pub struct Caustics {
     bands: Vec<(Range<u32>, Mesh)>,
     /// Which of the meshes each tile has.
     levels: Vec<usize>,
+    /// Some tile has more than the first.
+    is_fine: bool,
     /// How many tiles further out the light starts than the field.
     offset: i32,
 }
@@ -46,6 +48,7 @@ impl Caustics {
                 .map(|rows| Ok((rows, Mesh::new(gl)?)))
                 .collect::<Result<_, Error>>()?,
             levels: Vec::new(),
+            is_fine: false,
             offset: (layout.light_margin as i32 - layout.grid.margin as i32) / TILE as i32,
         })
     }
@@ -55,8 +58,9 @@ impl Caustics {
     }
 
     pub fn draw(&mut self, gl: &Scope, look: &Material, uniforms: &Uniforms, activity: &Activity) {
-        self.fit_mesh(gl, activity);
+        self.fit_mesh(gl, activity, look.ripple_caustics());
         let uniforms = &(uniforms.clone())
+            .with("ripple_caustics", [look.ripple_caustics()])
             .with_texture("rays", self.rays.binding())
             .with_texture("focus", self.focus.binding())
             .with_texture("gathered", self.gathered.binding());
@@ -74,19 +78,23 @@ impl Caustics {
         fill(PassName::Blur, &self.light);
     }
 
-    fn fit_mesh(&mut self, gl: &Scope, activity: &Activity) {
+    fn fit_mesh(&mut self, gl: &Scope, activity: &Activity, ripple_share: f32) {
+        // With no ripples in the light, the first mesh stays right.
+        if ripple_share == 0.0 && !self.levels.is_empty() && !self.is_fine {
+            return;
+        }
         let [columns, rows] = tiles_of(self.rays.size()).map(|count| count as i32);
         let level = |index: i32| {
             let report =
                 activity.nearest(index % columns - self.offset, index / columns - self.offset);
-            MESH_SLOPES.iter().filter(|&&least| report.slope > least).count()
+            MESH_SLOPES.iter().filter(|&&least| report.slope * ripple_share > least).count()
         };
         let levels = Vec::from_iter((0..columns * rows).map(level));
         if levels != self.levels {
             for (rows, mesh) in &mut self.bands {
                 mesh.set_indices(gl, &triangles(&levels, self.rays.size(), rows.clone()));
             }
-            self.levels = levels;
+            (self.is_fine, self.levels) = (levels.iter().any(|&level| level > 0), levels);
         }
     }
 }

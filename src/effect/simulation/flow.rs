@@ -70,7 +70,7 @@ impl Flow {
             cells,
             state: CustomRenderTexture::new(gl, cells.map(|it| it + 1), Format::RGBA32F)?,
             open_water: mask.map(open_water).transpose()?,
-            pyramid: Pyramid::new(gl, cells, height + 1)?,
+            pyramid: Pyramid::new(gl, cells, height + 1, [Format::RG32F, Format::R32F])?,
             freshness: old.map_or(0.0, |old| old.freshness),
         };
         if let Some(old) = old {

@@ -3,6 +3,7 @@
 mod activity;
 mod click;
 mod custom_render_texture;
+mod deep;
 mod flow;
 mod force;
 mod fronts;

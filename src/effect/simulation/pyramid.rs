@@ -12,7 +12,7 @@ pub struct PyramidPasses {
     pub base: PassName,
     /// Reads a `level`, and fills the next coarser one.
     pub coarsen: PassName,
-    /// Reads a `level` and the result of the `coarser` one, filtered, and gives this level's result.
+    /// Reads a `level` and the result of the `coarser` one, and gives this level's result.
     pub refine: PassName,
 }
 
@@ -22,12 +22,13 @@ pub struct Pyramid {
 }
 
 impl Pyramid {
-    /// Each of the `height` levels has half as many cells along a side as the one below.
-    pub fn new(gl: &Scope, base: Size, height: u32) -> Result<Self, Error> {
+    /// Each of the `height` levels has half as many cells along a side as the one below. The
+    /// `formats` are those of a level and of its result.
+    pub fn new(gl: &Scope, base: Size, height: u32, formats: [Format; 2]) -> Result<Self, Error> {
         let level = |number: u32| {
             let new =
                 |format| RenderTexture::new(gl, base.map(|it| it.div_ceil(1 << number)), format);
-            Ok([new(Format::RG32F)?, new(Format::R32F)?])
+            Ok([new(formats[0])?, new(formats[1])?])
         };
         Ok(Self { levels: (0..height).map(level).collect::<Result<_, Error>>()? })
     }

@@ -3,6 +3,7 @@
 use super::activity::Activity;
 use super::click::{click, footprint};
 use super::custom_render_texture::CustomRenderTexture;
+use super::deep::Deep;
 use super::flow::{Flow, Stirring};
 use super::force::{Force, ForceField};
 use super::fronts::Fronts;
@@ -39,6 +40,8 @@ pub struct Water {
     flow: Option<Flow>,
     pub touches: Option<Touches>,
     fronts: Fronts,
+    /// For an algorithm that reads it.
+    deep: Option<Deep>,
     land: Option<Land>,
     survey: Survey,
     steps_since_survey: u32,
@@ -67,6 +70,7 @@ impl Water {
             activity: Activity::new(grid.field(), old.map(|old| &old.activity)),
             rest: old.map(|old| old.rest.clone()).unwrap_or_default(),
             force: None,
+            deep: None,
             fronts: Fronts::new(tiles_of(grid.field())),
             land: mask.as_ref().map(|mask| Land::new(gl, grid, mask)).transpose()?,
             mask,
@@ -86,8 +90,11 @@ impl Water {
         Ok(water)
     }
 
-    /// Makes the current and the touches if anything reads them, and drops them if not.
+    /// Makes the parts that only some materials read, and drops those that none does.
     pub fn provide_for(&mut self, gl: &Scope, materials: &Materials) -> Result<(), Error> {
+        let (deep, new) = (self.deep.take().map(Ok), || Deep::new(gl, self.grid.field()));
+        let is_deep = materials.algorithm.has(PassName::DeepBase);
+        self.deep = is_deep.then(|| deep.unwrap_or_else(new)).transpose()?;
         let flow = self.flow.take().map(Ok);
         let new = || Flow::new(gl, self.grid, self.mask.as_ref(), None);
         self.flow = materials.of_flow().map(|_| flow.unwrap_or_else(new)).transpose()?;
@@ -189,16 +196,9 @@ impl Water {
             return;
         }
         let uniforms = |water: &Self| water.uniforms().with("time", [shader_time(time)]);
-        spread(
-            gl,
-            algorithm.prepare(
-                gl,
-                PassName::Spread,
-                &uniforms(self).with("oilwave_braking", [braking]),
-            ),
-            &mut self.field,
-            areas,
-        );
+        let spreading = uniforms(self).with("oilwave_braking", [braking]);
+        let spreading = self.deep.iter().fold(spreading, |it, deep| deep.add_to(gl, algorithm, it));
+        spread(gl, algorithm.prepare(gl, PassName::Spread, &spreading), &mut self.field, areas);
         if !stamps.is_empty() {
             click(
                 gl,

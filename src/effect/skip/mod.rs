@@ -7,4 +7,4 @@ mod probe;
 mod tiles;
 
 pub use planner::Skip;
-pub use probe::reach;
+pub use probe::{check_stays_flat, reach};

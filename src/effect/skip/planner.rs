@@ -17,6 +17,9 @@ const OLDEST_REPORT: u32 = 2 * SURVEY_PERIOD;
 /// Waves that show are expected to cross no more tiles than this between reports.
 const LIKELY_SPREAD: u32 = 2;
 
+/// A reach that is further than any field is wide.
+const ANY_REACH: u32 = 1 << 20;
+
 /// The rectangles of one picture.
 #[derive(Default)]
 struct Plan {
@@ -49,7 +52,8 @@ impl Skip {
 
     /// Call it once in each step. Outside these cells the field is zero, and the step leaves it so.
     pub fn cells_to_step(&mut self, materials: &Materials, water: &Water) -> &[Rect] {
-        let reach = probe::reach(materials).ok().filter(|_| !self.is_off);
+        let any_reach = || probe::check_stays_flat(materials).ok().map(|_| ANY_REACH);
+        let reach = probe::reach(materials).ok().or_else(any_reach).filter(|_| !self.is_off);
         self.reaches.rotate_right(1);
         self.reaches[0] = reach.unwrap_or(u32::MAX);
         let key = Some((water.activity.revision, self.spread()));
@@ -119,7 +123,7 @@ impl Skip {
 
 /// The tiles in which the field may not be zero.
 fn not_flat(activity: &Activity, spread: u32) -> Tiles {
-    // An algorithm with no known reach may make waves anywhere.
+    // An algorithm of which nothing is known may make waves anywhere.
     let is_anywhere = spread >= u32::MAX / TILE;
     Tiles::new(activity, |report| is_anywhere || report.height > 0.0).widened(spread)
 }

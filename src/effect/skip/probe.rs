@@ -30,8 +30,8 @@ fn probe(material: &Material, pass: PassName) -> Result<&Program, String> {
     }
 }
 
-/// How many cells a wave can cross in a step of the algorithm, or why that has to run everywhere.
-pub fn reach(materials: &Materials) -> Result<u32, String> {
+/// Fails, and says why, unless the algorithm and the things leave flat water flat.
+pub fn check_stays_flat(materials: &Materials) -> Result<&Program, String> {
     if let Some(kind) = materials.pressing() {
         return Err(format!("the {} may press on the water anywhere", kind.passes.name));
     }
@@ -40,6 +40,12 @@ pub fn reach(materials: &Materials) -> Result<u32, String> {
         let cause = ["time", "field"].into_iter().find(|name| probe.uses(name));
         return Err(cause.map_or("it may make waves from flat water".to_owned(), reads));
     }
+    Ok(probe)
+}
+
+/// How many cells a wave can cross in a step of the algorithm, or why that has to run everywhere.
+pub fn reach(materials: &Materials) -> Result<u32, String> {
+    let probe = check_stays_flat(materials)?;
     let reach = [1, 2, 4, 8].into_iter().find(|it| !probe.uses(&format!("oilwave_past_{it}")));
     reach.ok_or_else(|| "it may read more than 8 cells away".to_owned())
 }

@@ -25,7 +25,11 @@ impl Tiles {
 
     /// With all that lie within `margin` tiles of them.
     pub fn widened(mut self, margin: u32) -> Self {
-        let margin = if self.is_set.contains(&false) { margin } else { 0 };
+        if margin as usize >= self.columns.max(self.is_set.len() / self.columns) {
+            let is_any = !self.is_empty();
+            self.is_set.fill(is_any);
+            return self;
+        }
         for _ in 0..margin {
             self.is_set.chunks_mut(self.columns).for_each(|row| widen(row, 1));
             widen(&mut self.is_set, self.columns);

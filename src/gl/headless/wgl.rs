@@ -2,7 +2,7 @@
 
 use std::io;
 use std::num::NonZeroIsize;
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 
 use glutin::display::{Display, DisplayApiPreference};
 use glutin::prelude::*;
@@ -52,11 +52,27 @@ impl HiddenWindow {
                 lpszClassName: name,
                 ..std::mem::zeroed()
             });
-            (CreateWindowExW(0, name, name, style, 0, 0, 1, 1, 0, 0, module, null()), module)
+            (
+                CreateWindowExW(
+                    0,
+                    name,
+                    name,
+                    style,
+                    0,
+                    0,
+                    1,
+                    1,
+                    null_mut(),
+                    null_mut(),
+                    module,
+                    null(),
+                ),
+                module,
+            )
         };
-        let window = NonZeroIsize::new(window).ok_or_else(io::Error::last_os_error)?;
+        let window = NonZeroIsize::new(window as isize).ok_or_else(io::Error::last_os_error)?;
         let mut handle = Win32WindowHandle::new(window);
-        handle.hinstance = NonZeroIsize::new(module);
+        handle.hinstance = NonZeroIsize::new(module as isize);
         Ok(Self(handle))
     }
 }
@@ -64,6 +80,6 @@ impl HiddenWindow {
 impl Drop for HiddenWindow {
     fn drop(&mut self) {
         // SAFETY: the window is ours, and `Headless` stays on the thread that made it.
-        unsafe { DestroyWindow(self.0.hwnd.get()) };
+        unsafe { DestroyWindow(self.0.hwnd.get() as _) };
     }
 }
