@@ -146,6 +146,10 @@ impl Material {
         if let Some(Value::Number(number)) = self.values.get(name) { Some(*number) } else { None }
     }
 
+    pub fn color(&self, name: &str) -> Option<[f32; 3]> {
+        if let Some(Value::Color(color)) = self.values.get(name) { Some(*color) } else { None }
+    }
+
     /// 1 if `pass` does the same in `other`, falling as its values differ, and 0 for other code.
     pub fn likeness(&self, other: &Self, pass: PassName) -> f32 {
         let program = &self.passes.programs[&pass];

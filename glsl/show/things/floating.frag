@@ -1,6 +1,8 @@
 #version 330 core
 // A thing that floats. It is drawn over the finished picture, so nothing bends it.
 
+uniform vec3 oilwave_daylight; // from the look's `sun_color` and `exposure`; sRGB-encoded
+
 #include "painted.glsl"
 
 void main() {
@@ -10,5 +12,6 @@ void main() {
     vec4 color = oilwave_painted();
     color.rgb *= 1.0 + shading * clamp(lean.x, -0.5, 0.1);
     color.rgb = mix(min(color.rgb, 1.0), vec3(1.0), shine * max(1.0 - dot(miss, miss), 0.0));
+    color.rgb = min(color.rgb * oilwave_daylight, 1.0);
     oilwave_color = vec4(to_target(color).rgb, 1.0) * color.a;
 }

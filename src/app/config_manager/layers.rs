@@ -18,7 +18,7 @@ pub struct Options {
     /// A folder of shaders that replace the built-in ones
     #[arg(long, global = true, value_name = "DIR")]
     pub glsl: Option<String>,
-    /// classic, toy, water, or one of your own
+    /// classic, toy, water, lake, or one of your own
     #[arg(long, global = true, value_name = "NAME")]
     pub algorithm: Option<String>,
     /// clear, oil, pond, ink, or one of your own

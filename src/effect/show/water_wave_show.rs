@@ -23,6 +23,12 @@ pub fn may_show(Report { height, slope }: Report, faint_slope: f32) -> bool {
     height > 0.0 && slope >= 0.5 * faint_slope
 }
 
+/// The light on things that lie over the picture, in sRGB. The sky adds a little to the sun.
+fn daylight(look: &Material) -> [f32; 3] {
+    let gain = look.number("exposure").unwrap_or(1.0).max(0.0).sqrt();
+    look.color("sun_color").unwrap_or([1.0; 3]).map(|level| gain * (0.2 + 0.8 * level))
+}
+
 /// What one picture is drawn from and to.
 #[derive(Clone)]
 pub struct ShowFrame<'a> {
@@ -91,6 +97,7 @@ impl WaterWaveShow {
             uniforms.with(uniform, [look.number(name).unwrap_or(default)])
         };
         (DEFAULTS.into_iter().fold(water.surface_uniforms(), with_value))
+            .with("oilwave_daylight", daylight(look))
             .with("light_margin", [light_margin as f32])
             .with("time", [shader_time(moment.seconds)])
             .with("blend", [moment.blend])
