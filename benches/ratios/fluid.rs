@@ -42,13 +42,7 @@ impl<'a> Fluid<'a> {
                 program
             });
             let pair = |size, format| [(); 2].map(|()| Canvas::new(gl, size, format, &[0]));
-            let unfiltered = || {
-                let canvas = Canvas::new(gl, CELLS, glow::R32F, &[0]);
-                for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
-                    gl.tex_parameter_i32(glow::TEXTURE_2D, filter, glow::NEAREST as i32);
-                }
-                canvas
-            };
+            let unfiltered = || Canvas::unfiltered(gl, CELLS, glow::R32F);
             Self {
                 gl,
                 programs,

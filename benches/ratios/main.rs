@@ -5,6 +5,7 @@
 
 mod calls;
 mod current;
+mod deep;
 mod fluid;
 mod plain;
 mod things;
@@ -206,6 +207,9 @@ fn main() -> Result<(), oilwave::Error> {
     }
     if "the current alone".contains(&filter) {
         current::compare()?;
+    }
+    if "deep water".contains(&filter) {
+        deep::compare()?;
     }
     if "things".contains(&filter) {
         things::compare()?;

@@ -51,6 +51,15 @@ impl Canvas {
         }
     }
 
+    /// All zero, and read texel by texel.
+    pub unsafe fn unfiltered(gl: &glow::Context, size: [u32; 2], format: u32) -> Self {
+        let canvas = unsafe { Self::new(gl, size, format, &[0]) };
+        for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+            unsafe { gl.tex_parameter_i32(glow::TEXTURE_2D, filter, glow::NEAREST as i32) };
+        }
+        canvas
+    }
+
     /// Makes `program` draw here, from two textures on the first two units.
     pub fn begin(self, gl: &glow::Context, program: glow::Program, first: Self, second: Self) {
         unsafe {

@@ -32,7 +32,7 @@ pub fn compare() -> Result<(), oilwave::Error> {
     let mut waters = Vec::new();
     for kinds in rows {
         let mut settings = Settings {
-            algorithm: "water".to_owned(),
+            algorithm: "lake".to_owned(),
             look: "pond".to_owned(),
             ..Settings::default()
         };

@@ -4,12 +4,12 @@
 // Stable while 4.61 gravity + 24.6 tension + 16 viscosity < 3.99, as it is within these ranges.
 
 #pragma parameter atten "Persistence" 0.991 0.8 0.999 0.001
-#pragma parameter gravity "Gravity" 0.45 0.1 0.5 0.005
-#pragma parameter tension "Surface tension" 0.04 0.0 0.06 0.002
-#pragma parameter viscosity "Viscosity" 0.004 0.002 0.012 0.001
-#pragma parameter radius "Drop radius" 0.015 0.002 0.2 0.001
+#pragma parameter gravity "Gravity" 0.4 0.1 0.4 0.005
+#pragma parameter tension "Surface tension" 0.07 0.0 0.08 0.002
+#pragma parameter viscosity "Viscosity" 0.003 0.002 0.01 0.001
+#pragma parameter radius "Drop radius" 0.011 0.002 0.2 0.001
 #pragma parameter core "Flat core" 0.0 0.0 0.95 0.01
-#pragma parameter strength "Drop strength" -3.8 -10.0 10.0 0.05
+#pragma parameter strength "Drop strength" -5.5 -10.0 10.0 0.05
 
 // Draws the mean level back to 0, which no wave does.
 const float LEVELLING = 0.0002;

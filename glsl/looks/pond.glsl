@@ -80,7 +80,7 @@ const float PERSPECTIVE = 0.2;
 // The brightness of the blue, of the clouds, and of the haze around the sun.
 const float BLUE_BRIGHTNESS = 0.7, CLOUD_BRIGHTNESS = 2.5, HAZE_BRIGHTNESS = 2.2;
 // The clouds, and the leaves of the trees, in a lean of 1.
-const float CLOUD_DETAIL = 3.3, LEAF_DETAIL = 13.0;
+const float CLOUD_DETAIL = 3.3, LEAF_DETAIL = 9.0;
 // Four directions in which no pattern repeats.
 const mat4x2 SCATTER = mat4x2(1.0, 0.1, 0.62, 0.93, -0.17, 0.79, -0.87, 0.71);
 
@@ -92,14 +92,14 @@ vec3 painted_sky(vec2 view) {
     vec4 leaves = waves_of(LEAF_DETAIL * view.yx * SCATTER + 0.3 * billows) / (1.0 + 900.0 * squeeze * squeeze);
     float shape = dot(billows, vec4(0.25)) + dot(leaves, vec4(0.07));
 
-    float cloud = smoothstep(-1.0, 1.0, (shape + 1.3 * clouds - 0.68) / (0.14 + 8.0 * squeeze));
+    float cloud = smoothstep(-1.0, 1.0, (shape + 1.3 * clouds - 0.68) / (0.26 + 8.0 * squeeze));
     float near_sun = 1.0 / (1.0 + 40.0 * dot(view - vec2(0.42, 0.0), view - vec2(0.42, 0.0)));
-    vec3 blue = sky_color * sky_color, white = mix(blue, sun_color * sun_color, 0.5);
+    vec3 blue = sky_color * sky_color, white = mix(blue, sun_color * sun_color, 0.38);
     vec3 color = mix(BLUE_BRIGHTNESS * blue, CLOUD_BRIGHTNESS * white * (1.0 + 0.6 * shape), cloud) + HAZE_BRIGHTNESS * near_sun * white;
 
     // Trees stand all around, but not towards the sun.
     float among = length(view - vec2(0.16, 0.0)) - 0.3 * max(view.x - 0.16, 0.0) + 0.07 * shape + dot(leaves, vec4(0.014)) + 0.3 * trees - 0.42;
-    return color * (1.0 - min(4.0 * trees, 0.9) * smoothstep(-1.0, 1.0, among / (0.006 + squeeze)));
+    return color * (1.0 - min(4.0 * trees, 0.9) * smoothstep(-1.0, 1.0, among / (0.012 + squeeze)));
 }
 
 // A normal of 1 moves a photograph by this length.
@@ -121,7 +121,7 @@ vec3 photographed_sky(vec2 position, vec2 normal) {
 // The lean that mirrors the sun, and how far from it there are still glints, along and across.
 const vec2 GLINT_LEAN = vec2(0.14, 0.0), GLINT_SPREAD = vec2(0.032, 0.11);
 // The brightness of a glint and of its glow, and the size of each: 1 would run them together.
-const float GLINT_BRIGHTNESS = 4.5, GLINT_SIZE = 0.45, GLOW_BRIGHTNESS = 0.6, GLOW_SIZE = 1.05;
+const float GLINT_BRIGHTNESS = 9.0, GLINT_SIZE = 0.36, GLOW_BRIGHTNESS = 0.45, GLOW_SIZE = 1.05;
 
 // A glint lies where a wave has the right lean and wavelets meet on it. So glints are strung along the
 // waves, and on a ripple they run together into a line.
@@ -206,8 +206,8 @@ vec4 look(vec2 position) {
 
     vec2 aside = PERSPECTIVE * by_sun((position - 0.5) * extent / sqrt(max(0.56 * max(extent.x, extent.y), 1.0)));
     float mirrored = min(sky * mirrored_share(lean), 1.0);
-    vec3 above = mirrored * (SKY_PICTURE_IS_ZERO ? painted_sky(lean + aside + 0.5 * fine) : photographed_sky(position, normal + 0.5 * fine));
-    above += sun_color * sun_color * glints * sun_in_water(lean + 0.2 * aside, min(abs(crest) + 3.0 * abs(height_at(position)), 1.0), wavelets);
+    vec3 above = mirrored * (SKY_PICTURE_IS_ZERO ? painted_sky(lean + aside + 0.2 * fine) : photographed_sky(position, normal + 0.5 * fine));
+    above += sun_color * sun_color * glints * sun_in_water(lean + 0.2 * aside, min(abs(crest) + 1.5 * abs(height_at(position)), 1.0), wavelets);
 
     // Alpha is squared as the colours are.
     float white = below.a * below.a;

@@ -54,5 +54,7 @@ vec4 paint(Thing it, vec2 place) {
     vec2 at = 0.5 + 1.1 * (place - 0.5) * stretch, softness = max(fwidth(at), blur * stretch);
     vec4 color = textureGrad(picture, at, vec2(softness.x, 0.0), vec2(0.0, softness.y));
     vec2 inside = (0.5 - abs(at - 0.5)) / stretch;
-    return vec4(color.rgb, color.a * cover_of(min(inside.x, inside.y)));
+    // Its rim is wet, and lies in the shade of the water that clings to it.
+    float inland = textureGrad(picture, at, vec2(0.04 * stretch.x, 0.0), vec2(0.0, 0.04 * stretch.y)).a;
+    return vec4(color.rgb * mix(0.55, 1.0, inland), color.a * cover_of(min(inside.x, inside.y)));
 }

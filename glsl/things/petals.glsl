@@ -17,13 +17,13 @@ void move(inout Thing it) {
 
 vec4 paint(Thing it, vec2 place) {
     // x runs from -1 at the base to 1 at the tip. Each petal is a little crooked, and some are rolled narrow.
-    float crook = random() - 0.5, breadth = mix(0.42, 0.66, sqrt(random())), blush = random();
+    float crook = random() - 0.5, breadth = mix(0.2, 0.68, sqrt(random())), blush = random();
     vec2 at = 2.5 * (place - 0.5);
     at.y += 0.35 * crook * (at.x * at.x - 0.4);
 
     // An egg with a notch in its wide end.
     float across = at.y / (breadth * (1.0 + 0.42 * clamp(at.x, -1.0, 1.0)));
-    float notch = 0.2 * max(1.0 - abs(at.y) / 0.17, 0.0) * step(0.0, at.x);
+    float notch = 0.24 * random() * max(1.0 - abs(at.y) / 0.17, 0.0) * step(0.0, at.x);
     float inside = 1.0 - length(vec2(at.x, across)) - notch;
 
     // It is cupped, so the side towards the sun is in shade. Faint veins fan out from the base.

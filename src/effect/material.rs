@@ -14,8 +14,9 @@ use crate::shader::{
     Truth, is_fed,
 };
 
-/// The macros with which a thing says how broad it is, and a look how it wants the water.
-const OPTIONS: [&str; 4] = ["BREADTH", "FAINT_SLOPE", "SMOOTH_WAVES", "RIPPLE_CAUSTICS"];
+/// The macros with which a thing says what shape it has, and a look how it wants the water.
+const OPTIONS: [&str; 5] =
+    ["BREADTH", "PRESS_AHEAD", "FAINT_SLOPE", "SMOOTH_WAVES", "RIPPLE_CAUSTICS"];
 /// For so many choices of shader and macros, the passes are kept at hand.
 const KEPT: usize = 24;
 
@@ -73,7 +74,7 @@ impl Passes {
 
         let (macros, defaults) =
             (main.fragment.macros(defines), entry.parameters.values(&LookValues::new()));
-        let options = if entry.group == Group::Thing { &OPTIONS[..1] } else { &OPTIONS[1..] };
+        let options = if entry.group == Group::Thing { &OPTIONS[..2] } else { &OPTIONS[2..] };
         for name in options.iter().copied().filter(|it| macros.is_defined(it) != Truth::No) {
             let message = format!("`{name}` counts as 0; write it with numbers and parameters");
             warnings.extend(
@@ -178,6 +179,11 @@ impl Material {
     /// A thing's `BREADTH`, or 1.
     pub fn breadth(&self) -> f32 {
         self.option("BREADTH").filter(|&it| it > 0.0).map_or(1.0, |it| it.min(1.0) as f32)
+    }
+
+    /// A thing's `PRESS_AHEAD`, or 0.
+    pub fn press_ahead(&self) -> f32 {
+        self.option("PRESS_AHEAD").unwrap_or(0.0) as f32
     }
 
     /// The look's `RIPPLE_CAUSTICS`, or 1.

@@ -2,6 +2,7 @@
 
 use super::expression::tokens;
 use super::line::Line;
+use super::passes::Group;
 use super::syntax::{directive, has_word, is_in_name};
 use crate::error::{ShaderError, nearest_name};
 
@@ -84,7 +85,8 @@ fn about_unknown(
         let advice = "write `#pragma parameter`, `#pragma color` or `#pragma texture`";
         return pragma.error(format!("this does not declare `{name}`; {advice}"));
     }
-    let words = lines.iter().flat_map(|line| tokens(&line.code));
+    let helpers = Group::ALL.into_iter().flat_map(Group::helpers).map(|it| it.0);
+    let words = lines.iter().flat_map(|line| tokens(&line.code)).chain(helpers);
     let known = words
         .filter(|word| *word != name && word.len() > 2 && word.starts_with(char::is_alphabetic));
     let foreign = ELSEWHERE.iter().find(|it| signature.contains(it.0) && it.1 == name);

@@ -1,5 +1,6 @@
 //! The effect through its public API, on a real context.
 
+mod deep;
 mod editing;
 mod flow;
 mod force;

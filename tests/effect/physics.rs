@@ -302,7 +302,7 @@ fn long_settling_brings_a_tap_to_rest_in_eight_seconds_and_spares_lively_water()
 #[test]
 fn no_sequence_of_algorithms_values_sizes_or_masks_makes_the_water_grow() {
     let gpu = Gpu::new();
-    let algorithms = ["classic", "toy", "water"];
+    let algorithms = ["classic", "toy", "water", "lake"];
     let mut effect = gpu.effect(Settings::default());
     let parameters = algorithms.map(|name| {
         effect.set_settings(settings(name, 24, &[])).unwrap();
@@ -316,10 +316,10 @@ fn no_sequence_of_algorithms_values_sizes_or_masks_makes_the_water_grow() {
     for seed in 0..if std::env::var_os("OILWAVE_FUZZ").is_some() { 1500 } else { 60 } {
         let mut random = fastrand::Rng::with_seed(seed);
         // A few states that take turns, each for its own number of steps. One thing differs among them.
-        let (differs, first, spread) = (seed % 6, random.usize(..3), random.f32().powi(3));
+        let (differs, first, spread) = (seed % 6, random.usize(..4), random.f32().powi(3));
         let middle = [(); 8].map(|()| [0.0, 1.0, random.f32()][random.usize(..3)]);
         let states = Vec::from_iter((0..random.usize(2..4)).map(|_| {
-            let index = if differs == 0 || differs == 5 { random.usize(..3) } else { first };
+            let index = if differs == 0 || differs == 5 { random.usize(..4) } else { first };
             let material =
                 Vec::from_iter(parameters[index].iter().zip(middle).map(|(it, middle)| {
                     let moved = if differs < 3 { spread * (2.0 * random.f32() - 1.0) } else { 0.0 };

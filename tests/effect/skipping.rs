@@ -87,7 +87,8 @@ fn perform(gpu: &Gpu, seed: u64) -> f32 {
     let mut random = fastrand::Rng::with_seed(seed);
     let shaders = awkward_shaders(seed as usize % LOOKS.len(), seed as usize % ALGORITHMS.len());
     let shipped_look = ["clear", "clear", "windy", "pond", "oil"][seed as usize % 5];
-    let shipped_algorithm = ["classic", "toy", "water", "jelly"][seed as usize % 4];
+    let shipped_algorithm =
+        ["classic", "toy", "water", "jelly", "lake", "classic", "water"][seed as usize % 7];
     let (cells, size) =
         [(100, [400, 200]), (96, [330, 131]), (64, [600, 330]), (90, [170, 180]), (120, [160, 90])]
             [random.usize(..5)];

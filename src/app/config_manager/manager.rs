@@ -112,7 +112,8 @@ impl ConfigManager {
     pub fn config(&mut self, catalog: &Catalog, misfits: Misfits) -> Result<Config> {
         let mut document = self.merged()?;
         let mut config = loop {
-            let config = self.read(&document);
+            let config =
+                self.read(&document).map(|it| self.without_missing_things(it, catalog, misfits));
             let is_misfit = config.is_ok();
             let error = match config.and_then(|config| check(config, catalog)) {
                 Ok(config) => break config,
@@ -139,6 +140,23 @@ impl ConfigManager {
         }
         config.scenes.iter_mut().zip(0..).for_each(|(scene, entry)| scene.entry = entry);
         Ok(config)
+    }
+
+    /// A kind whose file has gone must not take the others in its list with it.
+    fn without_missing_things(
+        &self,
+        mut config: Config,
+        catalog: &Catalog,
+        misfits: Misfits,
+    ) -> Config {
+        let exists = |name: &String| catalog.thing_parameters(name).is_some();
+        let origin = self.layers.origin(&Key::new(&["chosen_things"]));
+        if misfits == Misfits::Skip || origin.is_some_and(|it| it.layer != Layer::CommandLine) {
+            config.chosen_things.retain(exists);
+        }
+        let lists = config.scenes.iter_mut().flat_map(|scene| &mut scene.things);
+        lists.filter(|_| misfits == Misfits::Skip).for_each(|names| names.retain(exists));
+        config
     }
 
     /// A message for each value of `config` that no shader has a use for.

@@ -54,6 +54,7 @@ impl Kind {
     pub fn draw(&self, gl: &Scope, material: &Material, pass: PassName, uniforms: &Uniforms) {
         if material.has(pass) && self.started > 0 {
             let uniforms = (self.add_to(uniforms).with("oilwave_breadth", [material.breadth()]))
+                .with("press_ahead", [material.press_ahead()])
                 .with_texture("oilwave_former_things", self.state.next.binding());
             self.quads.draw_quads(gl, material.prepare(gl, pass, &uniforms), self.started);
         }

@@ -91,6 +91,7 @@ fn contents(ui: &mut Ui, View { project, water, playlist, .. }: &View, actions: 
     actions.extend(menu(ui, "Edges", config.edges.name(), edges).map(set_edges));
 
     ui.horizontal_wrapped(|ui| {
+        ui.label("Things");
         for name in project.catalog.things() {
             let mut is_chosen = config.chosen_things.iter().any(|it| it == name);
             actions.extend(
@@ -130,7 +131,9 @@ fn control(
         Value::Number(mut number) => {
             let slider =
                 Slider::new(&mut number, range.clone()).text(label).clamping(SliderClamping::Edits);
-            let step = step.map_or(0.0, |step| step.to_string().parse().unwrap_or_default());
+            let step: f64 = step.map_or(0.0, |step| step.to_string().parse().unwrap_or_default());
+            let slider =
+                if step >= 1.0 && step.fract() == 0.0 { slider.max_decimals(0) } else { slider };
             let is_changed = ui.add(slider.step_by(step)).changed();
             // Six digits, so that 0.8 and a step of 0.1 are saved as 0.9.
             let number: f32 = format!("{number:.5e}").parse().ok().filter(|_| is_changed)?;
