@@ -105,7 +105,7 @@ passes! {
     Spread: Algorithm, "fill.vert", "simulation/spread.frag", Always;
     DeepBase: Algorithm, "fill.vert", "simulation/deep/base.frag", For("oilwave_deep");
     DeepCoarsen: Algorithm, "fill.vert", "simulation/deep/coarsen.frag", For("oilwave_deep");
-    DeepRefine: Algorithm, "fill.vert", "simulation/deep/refine.frag", For("oilwave_deep");
+    DeepRefine: Algorithm, "simulation/deep/refine.vert", "simulation/deep/refine.frag", For("oilwave_deep");
     Click: Algorithm, "simulation/click.vert", "simulation/click.frag", Always;
     Force: Algorithm, "fill.vert", "simulation/force.frag", Always;
     Push: Algorithm, "fill.vert", "simulation/push.frag", Always;

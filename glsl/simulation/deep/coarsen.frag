@@ -6,20 +6,24 @@ uniform sampler2D level;
 
 out vec2 heights;
 
-// Each filtered read blends two cells along an axis: 1 and 7 parts in 128, or 21 and 35.
-const vec4 OFFSETS = vec4(-2.625, -0.875, 0.875, 2.625), WEIGHTS = vec4(1.0, 7.0, 7.0, 1.0) / 16.0;
+// From the middle outwards.
+const vec4 OFFSETS = vec4(0.5, 1.5, 2.5, 3.5), WEIGHTS = vec4(35.0, 21.0, 7.0, 1.0) / 128.0;
+
+vec2 size = vec2(textureSize(level, 0)), middle = 2.0 * gl_FragCoord.xy;
 
 // Beyond its border a level is mirrored.
-vec4 places(float middle, float size) {
-    vec4 at = (middle + OFFSETS) / size;
-    return min(abs(at), 2.0 - at);
+vec4 left = abs(middle.x - OFFSETS) / size.x, right = 1.0 - abs(1.0 - (middle.x + OFFSETS) / size.x);
+vec4 above = abs(middle.y - OFFSETS) / size.y, below = 1.0 - abs(1.0 - (middle.y + OFFSETS) / size.y);
+
+vec2 pair(int i, float y) {
+    return textureLod(level, vec2(left[i], y), 0.0).rg + textureLod(level, vec2(right[i], y), 0.0).rg;
+}
+
+vec2 row(float y) {
+    return mat4x2(pair(0, y), pair(1, y), pair(2, y), pair(3, y)) * WEIGHTS;
 }
 
 void main() {
-    vec2 size = vec2(textureSize(level, 0));
-    vec4 x = places(2.0 * gl_FragCoord.x, size.x), y = places(2.0 * gl_FragCoord.y, size.y);
-    heights = vec2(0.0);
-    for (int i = 0; i < 16; i++) {
-        heights += WEIGHTS[i & 3] * WEIGHTS[i >> 2] * textureLod(level, vec2(x[i & 3], y[i >> 2]), 0.0).rg;
-    }
+    heights = mat4x2(row(above.x) + row(below.x), row(above.y) + row(below.y),
+                     row(above.z) + row(below.z), row(above.w) + row(below.w)) * WEIGHTS;
 }

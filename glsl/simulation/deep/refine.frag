@@ -11,52 +11,56 @@ uniform sampler2D shore, oilwave_shore_map;
 uniform vec2 cells;
 uniform float margin;
 
+flat in float share;
+flat in vec2 finer_size; // zero at the base
+
 out vec2 weighed;
 
-// A least-squares fit.
-const float SHARES[6] = float[](0.86299, 0.39406, 0.16131, 0.08156, 0.04015, 0.02005);
-
-ivec2 size = textureSize(level, 0);
+vec2 size = vec2(textureSize(level, 0));
 
 // A coarse level would see through land, so it fades out near the shore, as if that were shallow.
-float depth(ivec2 cell) {
+float depth(int x, int y) {
 #ifdef HAS_MASK
     float scale = exp2(level_number);
-    vec2 on_field = min((vec2(cell) + 0.5) * scale, cells - 0.5);
-    vec2 to_land = texelFetch(oilwave_shore_map, ivec2(clamp(on_field - margin, vec2(0.5), cells - 2.0 * margin - 0.5)), 0).xy;
-    float is_water = float(texelFetch(shore, ivec2(on_field), 0).r > 0.0);
+    vec2 on_field = min(clamp(gl_FragCoord.xy + vec2(x, y), vec2(0.5), size - 0.5) * scale, cells - 0.5);
+    vec2 to_land = textureLod(oilwave_shore_map, (on_field + 0.25 - margin) / (cells - 2.0 * margin), 0.0).xy;
+    float is_water = float(textureLod(shore, (on_field + 0.25) / cells, 0.0).r > 0.0);
     return is_water * (level_number == 0.0 ? 1.0 : smoothstep(1.0, 2.4, length(to_land) / scale));
 #else
     return 1.0;
 #endif
 }
 
-vec2 above(int x, int y, vec2 own) {
-    ivec2 cell = clamp(ivec2(gl_FragCoord.xy) + ivec2(x, y), ivec2(0), size - 1);
-    return depth(cell) * (own - texelFetch(level, cell, 0).rg);
+vec2 at(int x, int y) {
+    return textureLod(level, (gl_FragCoord.xy + vec2(x, y)) * (1.0 / size), 0.0).rg;
 }
 
-// Along one axis, the two filtered reads of the coarser level, and the weight of the second.
-// The four cells count 1, 21, 35 and 7 parts in 64, or the other way round.
-vec3 reads(float at, float side, float coarser_side) {
-    float way = mod(at, 2.0) < 1.0 ? 1.0 : -1.0;
-    vec2 places = floor(0.5 * at) + 0.5 + way * vec2(-23.0 / 22.0, 1.0 / 6.0);
-    return vec3(min(abs(places), side - places) / coarser_side, 42.0 / 64.0);
+vec2 above(int x, int y) {
+    return depth(x, y) * (at(0, 0) - at(x, y));
+}
+
+// Along one axis, the four cells of the coarser level that count, from the nearest. They are mirrored at the border.
+vec4 places(float middle, float side) {
+    float way = fract(0.5 * middle) < 0.5 ? 1.0 : -1.0;
+    vec4 cells = floor(0.5 * middle) + 0.5 + way * vec4(0.0, -1.0, 1.0, -2.0);
+    return min(abs(cells), side - cells) / ceil(0.5 * side);
+}
+
+const vec4 WEIGHTS = vec4(35.0, 21.0, 7.0, 1.0) / 64.0;
+
+vec2 row(vec4 x, float y) {
+    return mat4x2(textureLod(coarser, vec2(x.x, y), 0.0).rg, textureLod(coarser, vec2(x.y, y), 0.0).rg,
+                  textureLod(coarser, vec2(x.z, y), 0.0).rg, textureLod(coarser, vec2(x.w, y), 0.0).rg) * WEIGHTS;
 }
 
 void main() {
-    vec2 own = texelFetch(level, ivec2(gl_FragCoord.xy), 0).rg;
-    vec2 sides = above(-1, 0, own) + above(1, 0, own) + above(0, -1, own) + above(0, 1, own);
-    vec2 corners = above(-1, -1, own) + above(1, -1, own) + above(-1, 1, own) + above(1, 1, own);
-    weighed = SHARES[int(level_number)] * depth(ivec2(gl_FragCoord.xy)) * (4.0 * sides + corners) / 6.0;
-
-    vec2 coarser_size = ceil(0.5 * vec2(size));
-    vec3 x = reads(gl_FragCoord.x, float(size.x), coarser_size.x), y = reads(gl_FragCoord.y, float(size.y), coarser_size.y);
-    weighed += mix(mix(textureLod(coarser, vec2(x[0], y[0]), 0.0), textureLod(coarser, vec2(x[1], y[0]), 0.0), x.z),
-                   mix(textureLod(coarser, vec2(x[0], y[1]), 0.0), textureLod(coarser, vec2(x[1], y[1]), 0.0), x.z), y.z).rg;
+    vec2 sides = above(-1, 0) + above(1, 0) + above(0, -1) + above(0, 1);
+    vec2 corners = above(-1, -1) + above(1, -1) + above(-1, 1) + above(1, 1);
+    vec4 x = places(gl_FragCoord.x, size.x), y = places(gl_FragCoord.y, size.y);
+    weighed = share * depth(0, 0) * (4.0 * sides + corners) / 6.0
+            + mat4x2(row(x, y.x), row(x, y.y), row(x, y.z), row(x, y.w)) * WEIGHTS;
 
     // Over a level with an odd side, the last cell lies on the border and is its own mirror image.
-    vec2 finer_size = ceil(cells / exp2(level_number - 1.0));
-    vec2 copies = 1.0 + vec2(equal(2.0 * gl_FragCoord.xy, finer_size)) * min(level_number, 1.0);
+    vec2 copies = 1.0 + vec2(equal(2.0 * gl_FragCoord.xy, finer_size));
     weighed *= copies.x * copies.y;
 }

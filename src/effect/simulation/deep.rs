@@ -7,7 +7,7 @@ use crate::gl::{Format, Scope, Uniforms};
 use crate::rect::Size;
 use crate::shader::PassName;
 
-/// `refine.frag` has a share for each.
+/// `refine.vert` has a share for each.
 const MOST_LEVELS: u32 = 6;
 
 const PASSES: PyramidPasses = PyramidPasses {
@@ -22,7 +22,7 @@ impl Deep {
     pub fn new(gl: &Scope, field: Size) -> Result<Self, Error> {
         // A level of under four cells could not be mirrored as far as the filter reads.
         let height = field[0].min(field[1]).ilog2().clamp(1, MOST_LEVELS);
-        Pyramid::new(gl, field, height, [Format::FILTERED_RG32F; 2]).map(Self)
+        Pyramid::new(gl, field, height, [Format::RG32F; 2]).map(Self)
     }
 
     /// Works the term out for the field in `uniforms`, and adds it to those.
