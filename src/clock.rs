@@ -3,6 +3,8 @@
 pub const STEPS_PER_SECOND: f64 = 60.0;
 /// A frame that ends this close to a step, in steps, ends on it. Sums of 1/60 are never exact.
 const SNAP: f64 = 1e-4;
+/// In seconds. A take can still tell such steps apart.
+const SHORTEST_STEP: f64 = 1e-5;
 /// Shaders get the time as a 32-bit float, which would jitter after some hours.
 pub const TIME_PERIOD: f64 = 3600.0;
 
@@ -26,7 +28,7 @@ pub struct Moment {
 }
 
 /// Keeps the water level with the time shown, or less than one step ahead of it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Clock {
     /// How far the newest step lies past the time shown, in steps.
     ahead: f64,
@@ -53,11 +55,16 @@ impl Clock {
         steps as u32
     }
 
-    /// Takes one of the steps that fell due. Its times do not depend on the frame rate.
-    pub fn step(&mut self, speed: f64) -> Step {
+    /// Takes the first of the `steps_left` that fell due. Its times do not depend on the frame rate.
+    pub fn step(&mut self, speed: f64, steps_left: u32) -> Step {
         let start = self.newest.end;
         self.steps += 1;
-        self.newest = Step { start, end: start + 1.0 / (speed * STEPS_PER_SECOND) };
+        let length = 1.0 / (speed * STEPS_PER_SECOND);
+        // A change of speed within a step, or a standstill, puts the steps out of line with the time shown.
+        let in_line = self.shown + (self.ahead - f64::from(steps_left - 1)) * length;
+        let is_in_line = (start + length - in_line).abs() < 0.01 * length;
+        let end = if is_in_line { start + length } else { in_line.max(start + SHORTEST_STEP) };
+        self.newest = Step { start, end };
         self.newest
     }
 

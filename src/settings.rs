@@ -150,6 +150,11 @@ impl Settings {
         tables_for(&self.things, name).flat_map(Clone::clone).collect()
     }
 
+    /// [`Self::wind_period`] in the water's seconds.
+    pub(crate) fn wind_seconds(&self) -> Option<f64> {
+        self.wind_period.map(|period| period * self.speed)
+    }
+
     /// Checks everything that does not depend on the shaders.
     pub(crate) fn check_ranges(&self) -> Result<(), Error> {
         check_range("speed", self.speed, &Self::SPEED)?;

@@ -1,5 +1,5 @@
 #version 330 core
-// The cross-fade from one scene to the next.
+// The cross-fade from the water that is leaving to the one that takes its place.
 
 uniform sampler2D leaving, scene;
 uniform float blend;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use toml_edit::Value;
+use super::config_manager::{Change, Given, Key};
 
-use super::config_manager::Key;
+/// The seconds of the cross-fade when a person changes the look, the things or the scene.
+pub const KEY_FADE: f64 = 0.2;
 
 /// Lets another thread wake the window.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -17,19 +18,13 @@ pub enum Choice {
     Look,
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Pick {
-    Name(String),
-    Index(usize),
-}
-
 /// All that the network may ask. None of it can name a file, open a device or save.
 #[derive(Debug, PartialEq)]
 pub enum Command {
-    Scene(Pick),
-    Choose(Choice, Pick),
+    /// `scene`, `look`, `algorithm` or `preset`, with a name or a number from 1, and perhaps seconds.
+    Choose(String, String, Option<f64>),
     Calm,
-    Set(Key, f32),
+    Set(Key, Given, f64),
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +35,7 @@ pub enum Action {
     Scene(usize),
     /// Add a file or a folder to the scenes, and show it.
     Open(PathBuf),
-    Set(Key, Value),
+    Change(Change),
     Save,
     /// Put the sliders back to their defaults.
     Reset,

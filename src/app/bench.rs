@@ -27,11 +27,12 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     let mut offline = Offline::new(Job::new(&arguments.scene, options)?, FPS, seconds)?;
 
     // Drivers finish compiling a shader when it is first used, which is no cost of a frame.
-    offline.water.effect.input().push_drop([0.5, 0.5]);
-    offline.water.advance_water(offline.size(), 0.2)?;
+    offline.director.water.effect.input().push_drop([0.5, 0.5]);
+    let size = offline.size();
+    offline.director.water.advance_water(size, 0.2)?;
     offline.draw()?;
-    offline.water.effect.calm();
-    offline.water.rewind()?;
+    offline.director.water.effect.calm();
+    offline.director.rewind()?;
     offline.gl().finish();
 
     let mut times = Vec::new();
@@ -47,7 +48,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     let [p50, p99] = [0.5, 0.99].map(|share| times[(frames as f64 * share).ceil() as usize - 1]);
 
     let (renderer, [width, height]) = (offline.gl().renderer(), offline.size());
-    let everywhere = offline.water.effect.runs_everywhere();
+    let everywhere = offline.director.water.effect.runs_everywhere();
     let report = if arguments.json {
         serde_json::json!({ "renderer": renderer, "frames": frames, "mean_ms": mean, "p50_ms": p50, "p99_ms": p99, "runs_everywhere": everywhere }).to_string()
     } else {

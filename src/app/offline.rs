@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
@@ -9,11 +10,13 @@ use oilwave::Headless;
 use oilwave::internal::{Format, Gl, RenderTexture, Size};
 
 use super::config_manager::{
-    Location, Options, SceneConfig, WindowConfig, check_size, parse_size, read_script,
+    Change, Cue, Location, Names, Options, SceneConfig, WindowConfig, check_size, parse_size,
+    read_script, scene_named,
 };
+use super::director::{Advance, Director};
 use super::input::Inputs;
 use super::project::Project;
-use super::scene::{self, Content, LoadOptions, LoadedScene, Pace, Transition, VideoFacts};
+use super::scene::{self, Content, LoadOptions, LoadedScene, Pace, VideoFacts};
 use super::water_manager::WaterManager;
 
 pub const DURATION: RangeInclusive<f64> = 0.0..=86_400.0;
@@ -25,7 +28,7 @@ pub struct SceneArguments {
     /// In pixels [default: the scene's own, or the window's for a .glsl scene]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<Size>,
-    /// How long the water runs [default: for render a video's own length, or 3 more than --script takes; 8 for bench]
+    /// How long the water runs [default: for render a video's own length, or until a script's water rests; 8 for bench]
     #[arg(long, value_name = "SECONDS", value_parser = number_in(DURATION), allow_negative_numbers = true)]
     pub duration: Option<f64>,
     /// Play this file's script, such as a take from --record, in place of the config's
@@ -48,6 +51,8 @@ pub struct Job {
     /// As asked for on the command line.
     size: Option<Size>,
     scene: SceneConfig,
+    /// All that the script could change to.
+    scenes: Vec<SceneConfig>,
     content: Content,
     script: Option<PathBuf>,
     /// The background stays transparent, if it is.
@@ -60,22 +65,29 @@ impl Job {
         let project = Project::load(arguments.scene.as_slice(), options)?;
         let (scene, content) = first_that_loads(&project.config.scenes[0])?;
         let mut project = project.with(|layers| layers.enter_scene(&scene, true))?;
-        let (config, script) = (&mut project.config, arguments.script.clone());
+        let (script, scenes) =
+            (arguments.script.clone(), scene::expand_all(&project.config.scenes).0);
         if let Some(path) = &script {
-            config.script = Some(read_script(path)?);
+            let names = Names {
+                catalog: &project.catalog,
+                presets: &project.config.presets,
+                scenes: Some(&scenes),
+            };
+            let cues: Arc<[Cue]> = read_script(path, &names)?.into();
+            project.adjust(move |config| config.script = Some(cues.clone()));
         }
-        if let Some(camera) =
-            config.motion.source.take_if(|source| matches!(source, Location::Camera(..)))
-        {
+        if let Some(camera @ Location::Camera(..)) = &project.config.motion.source {
             log::warn!(
                 "{} stirs the water only in the window, and is left out here",
                 camera.name()
             );
+            project.adjust(|config| config.motion.source = None);
         }
         Ok(Self {
             project,
             size: arguments.size,
             scene,
+            scenes,
             content,
             script,
             keeps_alpha: false,
@@ -85,8 +97,17 @@ impl Job {
 
     /// Every file that it reads.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let named =
-            self.scene.paths().chain(self.project.manager.path()).chain(self.script.as_deref());
+        let later = self
+            .scenes
+            .iter()
+            .filter(|_| self.project.config.names_scenes())
+            .flat_map(SceneConfig::paths);
+        let named = self
+            .scene
+            .paths()
+            .chain(later)
+            .chain(self.project.manager.path())
+            .chain(self.script.as_deref());
         let named =
             named.chain(self.project.config.motion.source.iter().filter_map(Location::path));
         named.map(PathBuf::from).chain(self.project.shaders.paths()).collect()
@@ -128,7 +149,12 @@ fn shrunk(size: Size, fits: impl Fn(Size) -> bool) -> Size {
 }
 
 pub struct Offline {
-    pub water: WaterManager,
+    pub director: Director,
+    /// After so many seconds, the last waves are faded out.
+    pub settles_at: Option<f64>,
+    seconds: f64,
+    scenes: Vec<SceneConfig>,
+    options: LoadOptions,
     pub target: RenderTexture,
     doubled: Option<[RenderTexture; 2]>,
     // Last, so that it outlives the objects above.
@@ -138,7 +164,7 @@ pub struct Offline {
 impl Offline {
     /// Makes the water for a clip of `seconds` at `fps`.
     pub fn new(
-        Job { project, size: asked, scene, content, keeps_alpha, supersamples, .. }: Job,
+        Job { project, size: asked, scene, scenes, content, keeps_alpha, supersamples, .. }: Job,
         fps: f64,
         seconds: f64,
     ) -> Result<Self> {
@@ -161,7 +187,7 @@ impl Offline {
         let mut water = WaterManager::new(gl, &project, Inputs::timed())?;
         water.configure_inputs(&project)?;
         water.configure_motion(&project, options.pace)?;
-        water.show_scene(LoadedScene::new(&scene, content, &options)?, Transition::Edit)?;
+        water.edit_scene(LoadedScene::new(&scene, content, &options)?)?;
         water.configure_scene(&project)?;
         let faults = water.effect.faults().iter().map(ToString::to_string);
         faults.chain(water.warnings(&project)).for_each(|warning| log::warn!("{warning}"));
@@ -172,7 +198,17 @@ impl Offline {
         }
         let large = || RenderTexture::new(&gl.enter(), twice, Format::RGBA8);
         let doubled = if supersamples && fits(twice) { Some([large()?, large()?]) } else { None };
-        Ok(Self { water, target, doubled, context })
+        let director = Director::new(project, water);
+        Ok(Self {
+            director,
+            settles_at: None,
+            seconds: 0.0,
+            scenes,
+            options,
+            target,
+            doubled,
+            context,
+        })
     }
 
     pub fn gl(&self) -> &Gl {
@@ -184,16 +220,38 @@ impl Offline {
     }
 
     pub fn advance(&mut self, elapsed: f64) -> Result<()> {
-        self.water.advance(self.target.size(), elapsed)?;
-        Ok(self.water.effect.check_stability(false)?)
+        self.advance_with(elapsed, WaterManager::advance)
+    }
+
+    /// The same with the scene held.
+    pub fn advance_water(&mut self, elapsed: f64) -> Result<()> {
+        self.advance_with(elapsed, WaterManager::advance_water)
+    }
+
+    fn advance_with(&mut self, elapsed: f64, advance: Advance) -> Result<()> {
+        let (size, Self { director, scenes, options, settles_at, seconds, .. }) =
+            (self.size(), self);
+        let mut load = |change: &Change, water: &WaterManager| {
+            let index = scene_named(scenes, &change.scene().unwrap_or_default())
+                .map_err(|why| anyhow!(why))?;
+            let (scene, content) = first_that_loads(&scenes[index])?;
+            let backdrop = water.prepare_scene(LoadedScene::new(&scene, content, options)?)?;
+            Ok(Some((scene, backdrop)))
+        };
+        let before =
+            settles_at.take_if(|at| *at < *seconds + elapsed).map(|at| (at - *seconds).max(0.0));
+        if let Some(before) = before {
+            director.advance(size, before, advance, &mut load)?;
+            director.water.effect.set_settling(Some(0.0));
+        }
+        director.advance(size, elapsed - before.unwrap_or(0.0), advance, &mut load)?;
+        *seconds += elapsed;
+        Ok(director.water.effect.check_stability(false)?)
     }
 
     pub fn draw(&mut self) -> Result<()> {
-        match &self.doubled {
-            Some(doubled) => self.water.draw_supersampled(&self.target, doubled)?,
-            None => self.water.draw(self.target.as_target())?,
-        }
-        self.water.check_health()
+        self.director.water.draw(self.target.as_target(), self.doubled.as_ref())?;
+        self.director.water.check_health()
     }
 }
 

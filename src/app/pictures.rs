@@ -36,6 +36,11 @@ impl Pictures {
         Self { look, things: config.chosen_things.iter().map(of_kind).collect(), error }
     }
 
+    /// Another hold on the same textures.
+    pub fn shared(&self) -> Self {
+        Self { look: self.look.clone(), things: self.things.clone(), error: None }
+    }
+
     /// The project's settings, with these pictures.
     pub fn settings(&self, Project { config, .. }: &Project) -> Settings {
         let mut settings = config.settings();

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 use oilwave::{Catalog, ShaderError, Shaders};
 
-use super::action::{Action, Choice};
-use super::config_manager::{Config, ConfigManager, Key, Layers, Misfits, Options};
+use super::action::{Action, Choice, KEY_FADE};
+use super::config_manager::{Change, Config, ConfigManager, Given, Key, Layers, Misfits, Options};
+use super::scene::expand_all;
 
 #[derive(Clone)]
 pub struct Project {
@@ -16,6 +17,8 @@ pub struct Project {
     pub config: Config,
     pub shaders: Rc<Shaders>,
     pub catalog: Rc<Catalog>,
+    /// What `render` does to the config, each time that that is put together.
+    adjustments: Vec<Rc<dyn Fn(&mut Config)>>,
 }
 
 /// A project's files as they are on disk, good or not.
@@ -51,15 +54,25 @@ impl Project {
     fn new(mut manager: ConfigManager, shaders: Shaders, misfits: Misfits) -> Result<Self> {
         let catalog = Rc::new(Catalog::new(&shaders));
         let config = manager.config(&catalog, misfits)?;
-        Ok(Self { manager, config, shaders: Rc::new(shaders), catalog })
+        if misfits == Misfits::Refuse && config.names_scenes() {
+            manager.check_scenes(&config, &catalog, &expand_all(&config.scenes).0)?;
+        }
+        Ok(Self { manager, config, shaders: Rc::new(shaders), catalog, adjustments: Vec::new() })
     }
 
     /// The project after a key press, a slider or a change of scene.
     pub fn with(&self, change: impl FnOnce(&mut Layers)) -> Result<Self> {
         let mut manager = self.manager.clone();
         change(&mut manager.layers);
-        let config = manager.config(&self.catalog, Misfits::Skip)?;
-        Ok(Self { manager, config, shaders: self.shaders.clone(), catalog: self.catalog.clone() })
+        let mut config = manager.config(&self.catalog, Misfits::Skip)?;
+        self.adjustments.iter().for_each(|adjust| adjust(&mut config));
+        Ok(Self { manager, config, ..self.clone() })
+    }
+
+    /// Does `adjust` to the config, now and after every change.
+    pub fn adjust(&mut self, adjust: impl Fn(&mut Config) + 'static) {
+        adjust(&mut self.config);
+        self.adjustments.push(Rc::new(adjust));
     }
 
     /// The key of `choice`, the name that is chosen, and all the names.
@@ -105,7 +118,8 @@ impl Project {
         let chosen = &self.config.chosen_things;
         let others = chosen.iter().map(String::as_str).filter(|it| *it != name);
         let added = Some(name).filter(|_| chosen.iter().all(|it| it != name));
-        Action::Set(Key::new(&["chosen_things"]), others.chain(added).collect())
+        let names = Given::Names(others.chain(added).map(str::to_owned).collect());
+        Action::Change(Change::of(&["chosen_things"], names).over(KEY_FADE))
     }
 
     pub fn read_files(&self) -> Files {

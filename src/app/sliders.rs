@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use oilwave::{LookValues, Parameters, Settings, Value};
 
-use super::action::Action;
-use super::config_manager::{Config, Key, MOST_RAIN};
+use super::config_manager::{Change, Config, Given, Key, MOST_RAIN};
 use super::project::Project;
 use super::scene::Live;
 
@@ -21,17 +20,9 @@ pub struct Slider {
 }
 
 impl Slider {
-    /// Sets its key to `value`, with no more digits than that was given.
-    pub fn set(&self, value: Value) -> Option<Action> {
-        let written = match value {
-            Value::Number(number) => number.to_string().parse::<f64>().ok()?.into(),
-            Value::Color(rgb) => {
-                let [red, green, blue] = rgb.map(|level| (level * 255.0).round() as u8);
-                format!("#{red:02x}{green:02x}{blue:02x}").into()
-            }
-            _ => return None,
-        };
-        Some(Action::Set(self.key.clone(), written))
+    /// The change that sets its key to `value`.
+    pub fn set(&self, value: Value) -> Option<Change> {
+        Some(Change { values: vec![(self.key.clone(), Given::of(value)?)], seconds: 0.0 })
     }
 }
 

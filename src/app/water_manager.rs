@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
-use oilwave::internal::{Gl, Rect, RenderTexture, Size};
+use oilwave::internal::{Gl, RenderTexture, Size};
 use oilwave::{OilWavePostProcessing, Settings, Shaders, Source, Target};
 
+use super::fade::{Fades, Leaving};
 use super::input::Inputs;
 use super::motion::Motion;
 use super::pictures::Pictures;
 use super::project::Project;
-use super::scene::{Backdrop, LoadedScene, Pace, ScenePrograms, Stream, Transition};
+use super::scene::{Backdrop, LoadedScene, Pace, ScenePrograms, Stream};
 
 /// Asking whether the context is lost makes a driver wait, and a loss does not pass.
 const HEALTH_PERIOD: u32 = 60;
@@ -23,6 +24,7 @@ pub struct WaterManager {
     pub effect: OilWavePostProcessing,
     pub backdrop: Backdrop,
     pub inputs: Inputs,
+    pub fades: Fades,
     /// With the shaders that it was built from.
     motion: Option<(Motion, Rc<Shaders>)>,
     shaders: Rc<Shaders>,
@@ -57,6 +59,7 @@ impl WaterManager {
             effect,
             backdrop,
             inputs,
+            fades: Fades::default(),
             motion: None,
             shaders,
             pictures,
@@ -156,10 +159,44 @@ impl WaterManager {
         self.motion.as_mut().map_or(Ok(()), |(motion, _)| motion.rewind())
     }
 
-    /// The waves carry on.
-    pub fn show_scene(&mut self, scene: LoadedScene, transition: Transition) -> Result<()> {
+    /// Compiles the shaders for `project` now, so that no later frame has to.
+    pub fn compile(&mut self, project: &Project) {
+        _ = self.effect.compile(&self.pictures.settings(project));
+    }
+
+    /// Shows the present scene as edited, or the first. The waves carry on.
+    pub fn edit_scene(&mut self, scene: LoadedScene) -> Result<()> {
         self.masked_for = None;
-        self.backdrop.show(&self.gl.enter(), scene, transition)
+        self.backdrop.replace(&self.gl.enter(), scene)
+    }
+
+    /// Makes `scene` ready for [`Self::show_scene`].
+    pub fn prepare_scene(&self, scene: LoadedScene) -> Result<Backdrop> {
+        self.backdrop.successor(&self.gl.enter(), scene)
+    }
+
+    /// The waves carry on. The former scene goes to `leaving`.
+    pub fn show_scene(&mut self, scene: Backdrop, leaving: Option<&mut Leaving>) {
+        let mut former = std::mem::replace(&mut self.backdrop, scene);
+        former.drop_picture();
+        match leaving {
+            Some(leaving) => leaving.backdrop = Some(former),
+            None => self.fades = Fades::default(),
+        }
+        self.masked_for = None;
+    }
+
+    /// The water as it is now, to go on by itself while it fades out.
+    pub fn fork(&self) -> Result<Leaving> {
+        Ok(Leaving {
+            effect: self.effect.fork()?,
+            backdrop: None,
+            _pictures: self.pictures.shared(),
+        })
+    }
+
+    pub fn fade_out(&mut self, leaving: Leaving, seconds: f64) {
+        self.fades.begin(leaving, seconds);
     }
 
     pub fn scene_is_still(&self) -> bool {
@@ -170,7 +207,10 @@ impl WaterManager {
     pub fn is_moving(&self) -> bool {
         let has_waves = !self.effect.is_calm() || self.inputs.next_push() == Some(0.0);
         let is_running = self.effect.settings().speed > 0.0;
-        self.backdrop.is_moving() || self.effect.is_animated() || (has_waves && is_running)
+        self.backdrop.is_moving()
+            || !self.fades.is_empty()
+            || self.effect.is_animated()
+            || (has_waves && is_running)
     }
 
     /// Whether time must go on even while it does not.
@@ -197,7 +237,12 @@ impl WaterManager {
         if let Some((motion, _)) = &mut self.motion {
             motion.advance(&self.gl, elapsed, (&self.backdrop, surface), &mut self.effect)?;
         }
-        Ok(self.effect.advance(surface, elapsed, |step, input| self.inputs.step(step, input))?)
+        let mut steps = Vec::new();
+        self.effect.advance(surface, elapsed, |step, input| {
+            self.inputs.step(step, input);
+            steps.extend((!self.fades.is_empty()).then(|| input.due().to_vec()));
+        })?;
+        self.fades.advance(surface, elapsed, self.effect.settings().speed, &steps)
     }
 
     /// Moves the water and the scene on by `elapsed` seconds.
@@ -221,28 +266,33 @@ impl WaterManager {
         self.backdrop.advance(if stirs_itself { 0.0 } else { elapsed }, pointer)
     }
 
-    pub fn draw(&mut self, target: Target) -> Result<()> {
-        let (scene, revision) = self.backdrop.draw(&self.gl.enter(), target.size)?;
-        self.effect.frame(as_source(scene, revision), target, 0.0)?;
-        self.backdrop.draw_overlays(&self.gl, &target)
-    }
-
-    /// Draws the water on the second of `doubled`, which are twice the size, and shrinks that.
-    pub fn draw_supersampled(
-        &mut self,
-        target: &RenderTexture,
-        [enlarged, water]: &[RenderTexture; 2],
-    ) -> Result<()> {
-        // A picture's pixels are repeated and not blended, so calm water still gives them back.
-        let size = if self.backdrop.live().is_some() { water.size() } else { target.size() };
-        let (mut scene, revision) = self.backdrop.draw(&self.gl.enter(), size)?;
-        if scene.size() == target.size() {
-            self.gl.enter().enlarge(scene, enlarged);
-            scene = enlarged;
-        }
-        self.effect.frame(as_source(scene, revision), water.as_target(), 0.0)?;
-        self.gl.enter().stretch(water, target, Rect::of(target.size()));
-        self.backdrop.draw_overlays(&self.gl, &target.as_target())
+    /// With `doubled`, which are twice the size, the water is drawn on the second and shrunk.
+    pub fn draw(&mut self, target: Target, doubled: Option<&[RenderTexture; 2]>) -> Result<()> {
+        let gl = &self.gl;
+        self.fades.draw(
+            gl,
+            (&mut self.effect, &mut self.backdrop),
+            &target,
+            &mut |effect, backdrop, target| {
+                let size = doubled
+                    .filter(|_| backdrop.live().is_some())
+                    .map_or(target.size, |it| it[1].size());
+                let (mut scene, revision) = backdrop.draw(&gl.enter(), size)?;
+                // A picture's pixels are repeated and not blended, so calm water still gives them back.
+                if let Some([enlarged, _]) = doubled.filter(|_| scene.size() == target.size) {
+                    gl.enter().enlarge(scene, enlarged);
+                    scene = enlarged;
+                }
+                let water = doubled.map(|[_, water]| water);
+                effect.frame(
+                    as_source(scene, revision),
+                    water.map_or(*target, RenderTexture::as_target),
+                    0.0,
+                )?;
+                water.inspect(|water| gl.enter().stretch_onto(water, target));
+                backdrop.draw_overlay(gl, target)
+            },
+        )
     }
 
     /// Call it after each frame. It fails within a second or so of the context being lost.

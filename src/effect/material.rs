@@ -242,8 +242,9 @@ impl Materials {
 }
 
 /// Makes materials from one set of shaders, and compiles only what is new.
+#[derive(Clone)]
 pub struct Compiler {
-    pub catalog: Catalog,
+    pub catalog: Rc<Catalog>,
     /// Those of the user's shaders that are not in use.
     pub faults: Vec<ShaderError>,
     cache: ProgramCache,
@@ -261,7 +262,8 @@ impl Compiler {
     ) -> Result<(Self, Materials), Error> {
         catalog.check(settings)?;
         let cache = old.map(|old| old.cache.successor()).unwrap_or_default();
-        let mut compiler = Self { catalog, faults: Vec::new(), cache, kept: Vec::new() };
+        let mut compiler =
+            Self { catalog: Rc::new(catalog), faults: Vec::new(), cache, kept: Vec::new() };
         let materials = compiler.materials(gl, settings, variant)?;
         // A fault should show when its file is saved, and not later when that is chosen.
         for entry in compiler.catalog.entries.iter().filter(|entry| entry.is_users) {

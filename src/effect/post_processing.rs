@@ -1,5 +1,6 @@
 //! OilWavePostProcessing: the frame. Prepare the grid, take the steps that are due, show.
 
+mod fork;
 mod remember;
 mod reports;
 
@@ -7,7 +8,7 @@ use std::ffi::{CStr, c_void};
 use std::sync::Arc;
 
 use super::material::{Compiler, Materials, Variant};
-use super::show::{Layout, ShowFrame, WaterWaveShow, Wind};
+use super::show::{Layout, ShowFrame, WaterWaveShow, Wind, WindWaves};
 use super::simulation::{Force, Mask, Memory, Water};
 use super::skip::Skip;
 use super::things::Population;
@@ -64,6 +65,7 @@ pub struct OilWavePostProcessing {
     /// For `remember`, until it has been copied.
     next_scene: Option<Source>,
     things: Population,
+    wind_waves: WindWaves,
     skip: Skip,
     mask: Option<Mask>,
     force: Option<Force>,
@@ -112,6 +114,7 @@ impl OilWavePostProcessing {
             memory_show: None,
             next_scene: None,
             things: Population::default(),
+            wind_waves: WindWaves::default(),
             skip: Skip::default(),
             mask: None,
             force: None,
@@ -218,12 +221,15 @@ impl OilWavePostProcessing {
     /// Takes the steps that fall due in `elapsed` seconds.
     fn step(&mut self, gl: &Scope, elapsed: f64, mut feed: impl FnMut(Step, &mut EffectInput)) {
         let (wind, speed) = (Wind::of(&self.materials.look), self.settings.speed);
-        let settles_after = self.settles_after.filter(|_| !wind.blows() && self.things.is_empty());
+        self.wind_waves.follow(&wind);
+        let settles_after =
+            self.settles_after.filter(|_| !wind.blows() && self.materials.pressing().is_none());
         for steps_left in (1..=self.clock.advance(elapsed, speed)).rev() {
-            let step = self.clock.step(speed);
+            let step = self.clock.step(speed, steps_left);
             self.input.begin_step(steps_left);
             feed(step, &mut self.input);
             let mut input = self.input.take_step();
+            self.wind_waves.step();
             if input.calms {
                 self.forget(gl);
             }
@@ -250,9 +256,9 @@ impl OilWavePostProcessing {
     }
 
     fn show(&mut self, gl: &Scope, source: Source, facts: SourceFacts, target: Target) {
-        let (pass, period) = (self.view().pass(), self.wind_period());
+        let (pass, wind) = (self.view().pass(), (&self.wind_waves, self.settings.wind_seconds()));
         let Some((water, show)) = self.water.as_ref().zip(self.show.as_mut()) else { return };
-        let uniforms = show.uniforms(&self.materials.look, water, self.clock.shown(), period);
+        let uniforms = show.uniforms(&self.materials.look, water, self.clock.shown(), wind);
         let uniforms = self.memory.iter().fold(uniforms, |uniforms, it| it.add_to(uniforms));
         let things = if pass == PassName::Show { &self.materials.things[..] } else { &[] };
         let bed = self.things.draw_below(gl, things, &uniforms, (source, facts));
@@ -263,11 +269,6 @@ impl OilWavePostProcessing {
         self.skip.draw(gl, &frame, (source, facts), |frame, areas| show.draw(gl, frame, areas));
         self.things.draw_above(gl, things, &frame.uniforms, &target);
         self.is_dirty = self.is_moving();
-    }
-
-    /// In the water's seconds.
-    fn wind_period(&self) -> Option<f64> {
-        self.settings.wind_period.map(|period| period * self.settings.speed)
     }
 
     /// The pointers and drops that the next steps take.
@@ -289,6 +290,11 @@ impl OilWavePostProcessing {
         self.settings = settings;
         self.use_materials(materials);
         Ok(())
+    }
+
+    /// Compiles now what [`Self::set_settings`] would compile for `settings`, and changes nothing else.
+    pub fn compile(&mut self, settings: &Settings) -> Result<(), Error> {
+        self.compiler.materials(&self.gl.enter(), settings, self.materials.variant).map(drop)
     }
 
     /// Changes the shaders, and with them the settings, which may name what only they have.

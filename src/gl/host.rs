@@ -268,11 +268,20 @@ impl Scope {
         self.blit_whole(picture.framebuffer.id, target);
     }
 
+    /// Stretches `picture` over `target`, which is not multisampled.
+    pub fn stretch_onto(&self, picture: &RenderTexture, target: &Target) {
+        self.blit_onto((picture.framebuffer.id, picture.size()), target, glow::LINEAR);
+    }
+
     fn blit_whole(&self, from: glow::Framebuffer, target: &Target) {
+        self.blit_onto((from, target.size), target, glow::NEAREST);
+    }
+
+    fn blit_onto(&self, (from, size): (glow::Framebuffer, Size), target: &Target, filter: u32) {
         self.bind_host_target(target);
         // SAFETY: the context is current.
         unsafe { self.gl.api().bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from)) }
-        self.blit(Rect::of(target.size), target.area(), glow::NEAREST);
+        self.blit(Rect::of(size), target.area(), filter);
     }
 
     /// Copies `source` to `target` without a shader, if that gives the right pixels.

@@ -202,12 +202,12 @@ impl Uniform {
 }
 
 /// The programs used lately, by their text, so that a change compiles only what is new.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ProgramCache {
     /// The one used last is last.
-    programs: Vec<([String; 2], Rc<Program>)>,
+    programs: Vec<(Rc<[String; 2]>, Rc<Program>)>,
     /// Those of the cache that this one replaces, for as long as it may take from them.
-    earlier: Vec<([String; 2], Rc<Program>)>,
+    earlier: Vec<(Rc<[String; 2]>, Rc<Program>)>,
 }
 
 impl ProgramCache {
@@ -219,7 +219,7 @@ impl ProgramCache {
     ) -> Result<Rc<Program>, Error> {
         /// Enough for every pass of several algorithms, looks and kinds of source.
         const CAPACITY: usize = 256;
-        let text = [&pass.vertex, &pass.fragment].map(|stage| stage.text(defines));
+        let text = Rc::new([&pass.vertex, &pass.fragment].map(|stage| stage.text(defines)));
         let program = match self.programs.iter().position(|(known, _)| *known == text) {
             Some(index) => self.programs.remove(index).1,
             None => match self.earlier.iter().find(|(known, _)| *known == text) {

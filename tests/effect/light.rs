@@ -140,6 +140,30 @@ fn wind_is_the_same_at_any_frame_rate_never_jumps_and_repeats_when_asked() {
 }
 
 #[test]
+fn a_wind_that_turns_and_grows_makes_no_wave_jump_or_race() {
+    let (gpu, size) = (Gpu::new(), [192, 48]);
+    let mut effect =
+        with_look(&gpu, "pond", 48, &[("caustics", 0.0), ("foam", 0.0), ("glints", 0.0)]);
+    (0..10).for_each(|_| run(&mut effect, size, 3600));
+    let mut former = over_grey(&gpu, &mut effect, size);
+    let [steady, gliding] = [0.0, 1.0].map(|pace| {
+        peak((0..70).map(|step| {
+            let share = pace * step as f32 / 70.0;
+            let show = look_values(&[
+                ("wind_direction", 110.0 + 120.0 * share),
+                ("wind_scale", 1.0 + share),
+            ]);
+            effect.set_settings(Settings { show, ..effect.settings().clone() }).unwrap();
+            run(&mut effect, size, 1);
+            let (now, before) = (over_grey(&gpu, &mut effect, size), former.clone());
+            former.clone_from(&now);
+            mean(&Vec::from_iter(now.iter().zip(before).map(|(a, b)| (a[1] - b[1]).abs())))
+        }))
+    });
+    assert!(gliding < 2.0 * steady, "{steady} {gliding}");
+}
+
+#[test]
 fn with_no_wind_every_shipped_look_comes_to_rest() {
     let (gpu, size) = (Gpu::new(), [64, 64]);
     for look in ["pond", "oil"] {

@@ -4,6 +4,7 @@
 mod clips;
 #[path = "../common/mod.rs"]
 mod common;
+mod cues;
 mod jobs;
 mod outputs;
 mod pictures;

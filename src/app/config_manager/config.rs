@@ -5,11 +5,12 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
-use oilwave::internal::Size;
-use oilwave::{Edges, Position, Resolution, Settings, Values};
+use oilwave::internal::{Size, unknown_name};
+use oilwave::{Edges, Position, Resolution, Settings, Value, Values};
 use serde::{Deserialize, Deserializer};
 use smart_default::SmartDefault;
 
+use super::change::Change;
 use super::fields::*;
 use super::key::Key;
 
@@ -55,7 +56,8 @@ pub struct Config {
     pub osc: OscConfig,
     pub motion: MotionConfig,
     pub scenes: Vec<SceneConfig>,
-    pub script: Option<Vec<Cue>>,
+    pub presets: BTreeMap<String, Change>,
+    pub script: Option<Arc<[Cue]>>,
     /// Set by `render --loop`.
     #[serde(skip)]
     pub loop_seconds: Option<f64>,
@@ -185,6 +187,8 @@ pub struct MotionConfig {
 #[serde(deny_unknown_fields)]
 pub struct SceneConfig {
     pub source: Location,
+    /// For OSC and cues, in place of that of its file.
+    pub name: Option<String>,
     #[serde(default, deserialize_with = "fit")]
     pub fit: Fit,
     pub algorithm: Option<String>,
@@ -206,6 +210,13 @@ pub struct SceneConfig {
 impl SceneConfig {
     pub fn file(path: &Path, entry: usize) -> Self {
         Self { source: Location::of(path), entry, ..Self::default() }
+    }
+
+    /// Fit for a title.
+    pub fn name(&self) -> String {
+        self.name
+            .as_ref()
+            .map_or_else(|| self.source.name(), |it| it.replace(char::is_control, " "))
     }
 
     /// What it switches: each with its own key, the top-level key, and the value.
@@ -230,6 +241,23 @@ impl SceneConfig {
     }
 }
 
+/// The index of `wanted` among `names`. It may be in any letter case, lack its extension, or be a number from 1.
+pub fn index_of(names: &[String], wanted: &str) -> Option<usize> {
+    let is = |name: &str| name.to_lowercase() == wanted.to_lowercase();
+    let has_stem =
+        |name: &String| Path::new(name).file_stem().is_some_and(|it| is(&it.to_string_lossy()));
+    (names.iter().position(|name| is(name)))
+        .or_else(|| names.iter().position(has_stem))
+        .or_else(|| (1..=names.len()).position(|it| is(&it.to_string())))
+}
+
+/// The index of the scene called `wanted`, or why there is none.
+pub fn scene_named(scenes: &[SceneConfig], wanted: &str) -> Result<usize, String> {
+    let names = Vec::from_iter(scenes.iter().map(SceneConfig::name));
+    index_of(&names, wanted)
+        .ok_or_else(|| unknown_name(wanted, "a scene", names.iter().map(String::as_str)))
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fit {
     #[default]
@@ -238,7 +266,7 @@ pub enum Fit {
     Stretch,
 }
 
-/// One entry of a script: a drop, a stroke, or a calming.
+/// One entry of a script: a drop, a stroke, a calming or a change.
 #[derive(Clone, Debug, PartialEq, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cue {
@@ -259,25 +287,47 @@ pub struct Cue {
     #[default(true)]
     pub splash: bool,
     pub calm: bool,
+    pub set: Option<Change>,
+    pub preset: Option<String>,
 }
 
 impl Cue {
     /// When it is over.
     pub fn end(&self) -> f64 {
-        self.at + self.stroke.last().map_or(0.0, |last| last.time.or(self.seconds).unwrap_or(1.0))
+        let of_stroke = self.stroke.last().map(|last| last.time.or(self.seconds).unwrap_or(1.0));
+        self.at + of_stroke.or(self.seconds).unwrap_or(0.0)
+    }
+
+    /// The change that it makes, if it makes one.
+    pub fn change(&self, presets: &BTreeMap<String, Change>) -> Option<Change> {
+        let named = |wanted: &String| {
+            presets.iter().find(|it| it.0.to_lowercase() == wanted.to_lowercase())
+        };
+        let change = self.set.as_ref().or_else(|| Some(named(self.preset.as_ref()?)?.1))?;
+        Some(change.clone().over(self.seconds.unwrap_or(0.0)))
     }
 
     /// The key that breaks a rule, and the rule.
     fn broken_rule(&self) -> Option<(&'static str, &'static str)> {
         let times: Vec<_> = self.stroke.iter().filter_map(|point| point.time).collect();
-        let kinds = [self.drop.is_some(), !self.stroke.is_empty(), self.calm];
+        let kinds = [
+            self.drop.is_some(),
+            !self.stroke.is_empty(),
+            self.calm,
+            self.set.is_some(),
+            self.preset.is_some(),
+        ];
         let rules = [
             (
                 kinds.iter().filter(|&&is| is).count() == 1,
                 "drop",
-                "each entry needs either `drop = [x, y]` or `stroke = [[x, y], …]`, or else `calm = true`",
+                "each entry needs either `drop = [x, y]` or `stroke = [[x, y], …]`, or else `calm = true`, `set = { … }` or `preset = \"NAME\"`",
             ),
-            (self.seconds.is_none() || kinds[1], "seconds", "only a stroke takes time"),
+            (
+                self.seconds.is_none() || !(kinds[0] || kinds[2]),
+                "seconds",
+                "only a stroke or a change takes time",
+            ),
             (
                 self.seconds.is_none() || times.is_empty(),
                 "seconds",
@@ -318,6 +368,41 @@ impl Config {
             show: library_values(&self.show),
             looks: tables(&self.looks),
             things: tables(&self.things),
+        }
+    }
+
+    /// Whether a preset or the script changes the scene.
+    pub fn names_scenes(&self) -> bool {
+        let of_script =
+            self.script.iter().flat_map(|it| it.iter()).filter_map(|cue| cue.set.as_ref());
+        self.presets.values().chain(of_script).any(|change| change.scene().is_some())
+    }
+
+    /// Gives a key that has a slider or a picker another value.
+    pub fn set_value(&mut self, key: &Key, value: Value) {
+        let (number, of_shader) = match value {
+            Value::Number(number) => (number, ShaderValue::Number(number)),
+            Value::Color(rgb) => {
+                (0.0, ShaderValue::Color(rgb.map(|level| (level * 255.0).round() as u8)))
+            }
+            _ => return,
+        };
+        let (parts, name) =
+            (Vec::from_iter(key.0.iter().map(String::as_str)), key.0[key.0.len() - 1].clone());
+        let table = || key.0[1].clone();
+        match parts[..] {
+            ["speed"] => self.speed = number.into(),
+            ["rain", "rate"] => self.rain.rate = number.into(),
+            ["show", _] => _ = self.show.insert(name, of_shader),
+            ["algorithms", _, _] => {
+                _ = self.algorithms.entry(table()).or_default().insert(name, number)
+            }
+            ["looks", _, _] => _ = self.looks.entry(table()).or_default().insert(name, of_shader),
+            ["things", _, _] => _ = self.things.entry(table()).or_default().insert(name, of_shader),
+            [_, _, _] => {
+                _ = self.scene_parameters.entry(table()).or_default().insert(name, of_shader)
+            }
+            _ => {}
         }
     }
 

@@ -74,6 +74,16 @@ impl KeyError {
         let colon = if why.starts_with("is ") { "" } else { ":" };
         Self { message: format!("`{key}`{colon} {why}"), key }
     }
+
+    /// The library's `error` about a key in `table`.
+    pub fn of_library(table: &Key, error: oilwave::Error) -> Self {
+        match error {
+            oilwave::Error::Setting { key, problem } => {
+                Self { key: Key([&table.0[..], &Key::parse(&key).0].concat()), message: problem }
+            }
+            other => Self { key: table.clone(), message: other.to_string() },
+        }
+    }
 }
 
 pub fn deserialize(document: &DocumentMut) -> Result<Config, KeyError> {

@@ -45,6 +45,8 @@ pub enum Layer {
     Scene,
     /// Keys and the panel. Save writes these.
     User,
+    /// What the script has changed. The user's next change of a key takes its place.
+    Cue,
 }
 
 #[derive(Clone)]
@@ -79,7 +81,7 @@ impl Layers {
         Self(set.chain(named).map(given).collect())
     }
 
-    fn insert(&mut self, layer: Layer, key: Key, value: Value) {
+    pub fn set(&mut self, layer: Layer, key: Key, value: Value) {
         self.remove(|other| other.layer >= layer && other.key == key);
         self.0.push(Override { layer, key, value, argument: String::new() });
         self.0.sort_by_key(|given| given.layer);
@@ -89,17 +91,13 @@ impl Layers {
         self.0.retain(|given| !is_removed(given));
     }
 
-    pub fn set(&mut self, key: Key, value: Value) {
-        self.insert(Layer::User, key, value);
-    }
-
     /// Takes the choices of `scene`, over any that the user made before. For the first scene, the
     /// command line's stand.
     pub fn enter_scene(&mut self, scene: &SceneConfig, is_first: bool) {
         self.remove(|given| given.layer == Layer::Scene);
         for (_, key, choice) in scene.choices() {
             if !is_first || self.origin(&key).is_none() {
-                self.insert(Layer::Scene, key, choice);
+                self.set(Layer::Scene, key, choice);
             }
         }
     }

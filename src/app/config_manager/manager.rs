@@ -7,6 +7,7 @@ use oilwave::{Catalog, Settings, Shaders};
 use toml_edit::{Array, DocumentMut, InlineTable, Value};
 
 use super::config::{Config, SceneConfig};
+use super::cues::Names;
 use super::document;
 use super::error::{ConfigError, KeyError, deserialize};
 use super::fields::Location;
@@ -159,12 +160,29 @@ impl ConfigManager {
         config
     }
 
+    /// Fails unless every scene that a preset or the script of `config` names is among `scenes`.
+    pub fn check_scenes(
+        &self,
+        config: &Config,
+        catalog: &Catalog,
+        scenes: &[SceneConfig],
+    ) -> Result<()> {
+        // With other scenes from the command line, a preset that is not used is no fault.
+        let names = Names { catalog, presets: &config.presets, scenes: Some(scenes) };
+        let presets = if self.scenes.is_empty() { names.check_presets() } else { Ok(()) };
+        let script = || names.check_script(config.script.as_deref().unwrap_or_default());
+        Ok(presets.and_then(|()| script()).map_err(|error| self.locate(error))?)
+    }
+
     /// A message for each value of `config` that no shader has a use for.
     pub fn unused(&self, config: &Config, catalog: &Catalog) -> Vec<String> {
         let unused = catalog.check(&config.settings()).unwrap_or_default().into_iter();
         unused
             .map(|error| {
-                format!("{} (it is ignored)", self.locate(key_error(&Key::default(), error)))
+                format!(
+                    "{} (it is ignored)",
+                    self.locate(KeyError::of_library(&Key::default(), error))
+                )
             })
             .collect()
     }
@@ -224,29 +242,24 @@ impl ConfigManager {
     }
 }
 
-/// The library's `error` about a key in `table`.
-fn key_error(table: &Key, error: oilwave::Error) -> KeyError {
-    match error {
-        oilwave::Error::Setting { key, problem } => {
-            KeyError { key: Key([&table.0[..], &Key::parse(&key).0].concat()), message: problem }
-        }
-        other => KeyError { key: table.clone(), message: other.to_string() },
-    }
-}
-
 /// Checks the names and values that the shaders define.
 fn check(config: Config, catalog: &Catalog) -> Result<Config, KeyError> {
-    catalog.check(&config.settings()).map_err(|error| key_error(&Key::default(), error))?;
+    catalog
+        .check(&config.settings())
+        .map_err(|error| KeyError::of_library(&Key::default(), error))?;
     for (index, scene) in config.scenes.iter().enumerate() {
         let algorithm = scene.algorithm.as_ref().unwrap_or(&config.algorithm).clone();
         let look = scene.look.as_ref().unwrap_or(&config.look).clone();
         let (key, chosen_things) =
             (Key::new(&["scenes"]).join(index), scene.things.clone().unwrap_or_default());
         let checked = catalog.check(&Settings { algorithm, look, ..Settings::default() });
-        checked.map_err(|error| key_error(&key, error))?;
+        checked.map_err(|error| KeyError::of_library(&key, error))?;
         let checked = catalog.check(&Settings { chosen_things, ..Settings::default() });
         checked
             .map_err(|error| KeyError { key: key.join("things"), message: error.to_string() })?;
     }
+    let names = Names { catalog, presets: &config.presets, scenes: None };
+    names.check_presets()?;
+    names.check_script(config.script.as_deref().unwrap_or_default())?;
     Ok(config)
 }

@@ -15,6 +15,7 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use super::config::{Cue, MAX_CUES};
+use super::cues::Names;
 use super::error::{KeyError, deserialize};
 use super::fields::Point;
 use super::file::ConfigFile;
@@ -25,14 +26,14 @@ pub const MAX_SCRIPT_MIB: u64 = 16;
 const BATCH: usize = 32 << 10;
 
 /// The script of the TOML file `path`. Any other key in it must be sound, and is ignored.
-pub fn read_script(path: &Path) -> Result<Vec<Cue>> {
+pub fn read_script(path: &Path, names: &Names) -> Result<Vec<Cue>> {
     let text = read_text_up_to(path, MAX_SCRIPT_MIB)
         .with_context(|| format!("cannot read the script {}", path.display()))?;
     let mut cues = Vec::new();
     for piece in entry_batches(&text) {
         // A fault is told by the whole file, in which its line and its entry have their true numbers.
-        let Ok(more) = cues_in(path, &text[piece], false) else {
-            return cues_in(path, &text, true);
+        let Ok(more) = cues_in(path, &text[piece], names, false) else {
+            return cues_in(path, &text, names, true);
         };
         cues.extend(more);
         ensure!(
@@ -74,12 +75,13 @@ fn entry_batches(text: &str) -> Vec<Range<usize>> {
         .collect()
 }
 
-fn cues_in(path: &Path, text: &str, keeps_lines: bool) -> Result<Vec<Cue>> {
+fn cues_in(path: &Path, text: &str, names: &Names, keeps_lines: bool) -> Result<Vec<Cue>> {
     let (text, strokes) = without_points(text, keeps_lines);
     let file = ConfigFile::parse(native_path(path), &text)?;
     let located = |KeyError { key, message }| file.error_at(&key, message);
     let mut config = deserialize(&file.document).map_err(located)?;
-    let stroked = config.script.iter_mut().flatten().filter(|cue| !cue.stroke.is_empty());
+    let stroked =
+        config.script.iter_mut().flat_map(Arc::make_mut).filter(|cue| !cue.stroke.is_empty());
     stroked.zip(strokes).for_each(|(cue, points)| cue.stroke = points);
     config.broken_rule().map_or(Ok(()), |(key, rule)| Err(located(KeyError::new(key, &rule))))?;
     ensure!(
@@ -87,7 +89,9 @@ fn cues_in(path: &Path, text: &str, keeps_lines: bool) -> Result<Vec<Cue>> {
         "{} has no [[script]]",
         path.display()
     );
-    Ok(config.script.unwrap_or_default())
+    let script = config.script.unwrap_or_default();
+    names.check_script(&script).map_err(located)?;
+    Ok(script.to_vec())
 }
 
 /// `text` with a single point in each stroke, and the points that each had. A batch of points with a

@@ -69,7 +69,8 @@ fn the_shipped_configs_load_and_the_commented_defaults_are_the_defaults() {
 fn the_manual_lists_every_key_and_parameter() {
     let page = include_str!("../../../docs/configuration.md");
     for top in known_keys(None).into_iter().filter(|key| {
-        !["algorithms", "show", "looks", "things", "scene_parameters"].contains(&key.as_str())
+        !["algorithms", "show", "looks", "things", "presets", "scene_parameters"]
+            .contains(&key.as_str())
     }) {
         let keys: Vec<_> =
             known_keys(Some(&top)).iter().map(|key| format!("{top}.{key}")).collect();

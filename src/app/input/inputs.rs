@@ -14,7 +14,7 @@ use super::script::Script;
 use super::source::{Feed, InputSource, WindowArea};
 use super::tuio::Tuio;
 use crate::app::action::{Command, Waker};
-use crate::app::config_manager::Config;
+use crate::app::config_manager::{Change, Config};
 
 pub struct Inputs {
     sources: Vec<Box<dyn InputSource>>,
@@ -41,10 +41,10 @@ impl Inputs {
             Box::<Pointers>::default(),
             Box::new(Tuio::new(wake.clone())),
             Box::new(Osc::new(wake.clone())),
+            Box::<Rain>::default(),
         ];
-        // A take holds what the sources before it push. Rain repeats by its seed.
+        // A take holds what the sources before it push.
         sources.extend(take.map(|take| Box::new(take) as _));
-        sources.push(Box::<Rain>::default());
         Self { sources, last_touch: Some(Instant::now()), pressed_at: None }
     }
 
@@ -92,6 +92,14 @@ impl Inputs {
 
     pub fn commands(&mut self) -> Vec<Command> {
         self.sources.iter_mut().flat_map(|source| source.commands()).collect()
+    }
+
+    pub fn note_change(&mut self, seconds: f64, change: &Change) {
+        self.sources.iter_mut().for_each(|source| source.note_change(seconds, change));
+    }
+
+    pub fn note_unheld(&mut self, what: &'static str) {
+        self.sources.iter_mut().for_each(|source| source.note_unheld(what));
     }
 
     pub fn keeps_time(&self) -> bool {

@@ -11,8 +11,8 @@ use rosc::{OscMessage, OscType};
 
 use super::listener::{Fault, Listener, Receiver, number, quoted};
 use super::source::{Feed, InputSource};
-use crate::app::action::{Choice, Command, Pick, Waker};
-use crate::app::config_manager::{Config, Key};
+use crate::app::action::{Command, Waker};
+use crate::app::config_manager::{Config, Given, Key};
 
 const MAX_DROPS_A_SECOND: usize = 1000;
 /// Commands of different kinds that can wait for the window.
@@ -20,6 +20,8 @@ const MAX_COMMANDS: usize = 128;
 const MAX_NAME: usize = 256;
 /// Those of a drop's x, y, weight and size.
 const RANGES: [RangeInclusive<f32>; 4] = [0.0..=1.0, 0.0..=1.0, -100.0..=100.0, 0.001..=64.0];
+/// Those that a change may take.
+const SECONDS: RangeInclusive<f32> = 0.0..=86_400.0;
 const FLOOD: &str = "there are more than 1000 drops a second, or 128 commands at once";
 
 pub struct Osc {
@@ -64,14 +66,21 @@ impl Inbox {
         let fault =
             |kind: &str| Fault { kind: kind.to_owned(), detail: format!(", at {}", quoted(addr)) };
         let unfit = || fault("arguments are missing, of the wrong kind or out of range");
-        let pick = || match &args[..] {
-            [OscType::String(name)] if name.len() <= MAX_NAME => Ok(Pick::Name(name.clone())),
-            [value] => number(value)
-                .filter(|it| *it >= 1.0 && it.fract() == 0.0)
-                .map(|it| Pick::Index(it as usize - 1))
-                .ok_or_else(unfit),
-            _ => Err(unfit()),
+        // A name, a colour or a number, and perhaps seconds after it.
+        let timed = || {
+            let given = match args.first()? {
+                OscType::String(text) if text.len() <= MAX_NAME => Given::Text(text.clone()),
+                value => Given::of(number(value)?.into())?,
+            };
+            match args[1..] {
+                [] => Some((given, None)),
+                [ref seconds] => {
+                    Some((given, Some(number(seconds).filter(|it| SECONDS.contains(it))?)))
+                }
+                _ => None,
+            }
         };
+        let timed = timed().map(|(given, seconds)| (given, seconds.map(f64::from)));
         let numbers: Option<Vec<_>> = args.iter().map(number).collect();
         let parts: Vec<_> = addr
             .strip_prefix("/oilwave/")
@@ -88,21 +97,38 @@ impl Inbox {
                 return self.add_drop(Splash { position: [x, y], weight, size }, now);
             }
             // A controller's button sends 1 as it goes down, and 0 as it comes up.
-            (["calm" | "scene" | "look" | "algorithm"], Some([0.0])) => return Ok(()),
+            (["calm" | "scene" | "look" | "algorithm" | "preset"], Some([0.0] | [0.0, _])) => {
+                return Ok(());
+            }
             (["calm"], Some([] | [_])) => {
                 self.drops.clear();
                 Command::Calm
             }
-            (["scene"], _) => Command::Scene(pick()?),
-            (["look"], _) => Command::Choose(Choice::Look, pick()?),
-            (["algorithm"], _) => Command::Choose(Choice::Algorithm, pick()?),
-            (["set", key @ ..], Some(&[value])) => Command::Set(Key::new(key), value),
-            (["drop" | "calm"] | ["set", ..], _) => return Err(unfit()),
+            ([what @ ("scene" | "look" | "algorithm" | "preset")], _) => match timed {
+                Some((Given::Text(name), seconds)) => {
+                    Command::Choose(what.to_string(), name, seconds)
+                }
+                Some((Given::Number(it), seconds)) if it >= 1.0 && it.fract() == 0.0 => {
+                    Command::Choose(what.to_string(), it.to_string(), seconds)
+                }
+                _ => return Err(unfit()),
+            },
+            (["set", key @ ..], _) => {
+                let (given, seconds) =
+                    timed.filter(|it| it.0.value().is_some()).ok_or_else(unfit)?;
+                Command::Set(Key::new(key), given, seconds.unwrap_or(0.0))
+            }
+            (["drop" | "calm"], _) => return Err(unfit()),
             _ => return Err(fault("an address is unknown")),
         };
         self.commands.retain(|earlier| match (earlier, &command) {
-            (Command::Set(a, _), Command::Set(b, _)) => a != b,
-            (Command::Choose(a, _), Command::Choose(b, _)) => a != b,
+            (Command::Set(a, _, seconds), Command::Set(b, _, later)) => {
+                a != b || (*seconds == 0.0 && *later > 0.0)
+            }
+            // Two presets may set different keys.
+            (Command::Choose(a, name, _), Command::Choose(b, later, _)) => {
+                a != b || (a == "preset" && name != later)
+            }
             (a, b) => discriminant(a) != discriminant(b),
         });
         if self.commands.len() == MAX_COMMANDS {
@@ -160,7 +186,10 @@ mod tests {
             let outcome = inbox.take(&message("drop", vec![0.5_f32.into(), 1.into()]), now);
             assert_eq!(outcome.is_ok(), count < 1000);
         }
-        assert_eq!(inbox.commands, [Command::Set(Key::parse("rain.rate"), 4999.0)]);
+        assert_eq!(
+            inbox.commands,
+            [Command::Set(Key::parse("rain.rate"), Given::Number(4999.0), 0.0)]
+        );
         let keys =
             (0..5000).map(|key| inbox.take(&message(&format!("set/{key}"), vec![1.into()]), now));
         assert_eq!(keys.flatten().count(), MAX_COMMANDS - 1);
@@ -177,8 +206,18 @@ mod tests {
 
     #[test]
     fn any_packet_gives_only_usable_drops_and_commands() {
-        let addresses =
-            ["drop", "calm", "scene", "look", "algorithm", "set/speed", "set", "save", ""];
+        let addresses = [
+            "drop",
+            "calm",
+            "scene",
+            "look",
+            "algorithm",
+            "preset",
+            "set/speed",
+            "set",
+            "save",
+            "",
+        ];
         let (mut drops, mut commands) = (0, 0);
         for seed in 0..std::env::var("OILWAVE_FUZZ").map_or(20_000, |cases| cases.parse().unwrap())
         {
@@ -206,8 +245,7 @@ mod tests {
                     "seed {seed}"
                 );
             }
-            let is_unusable =
-                |it: &Command| matches!(it, Command::Set(_, value) if !value.is_finite());
+            let is_unusable = |it: &Command| matches!(it, Command::Set(_, Given::Number(value), seconds) if !(value + seconds).is_finite());
             assert!(!inbox.commands.iter().any(is_unusable), "seed {seed}");
             (drops, commands) = (drops + inbox.drops.len(), commands + inbox.commands.len());
         }

@@ -1,7 +1,8 @@
-//! `--record`: what is done to the water, written down as a script.
+//! `--record`: what is done to the water and to its settings, written down as a script.
 //!
 //! Each step's paths are kept as the effect took them, so the script gives the same heights.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use oilwave::{Position, Push, Splash, Step};
 
 use super::source::{Feed, InputSource};
-use crate::app::config_manager::{Config, MAX_CUES, MAX_SCRIPT_MIB};
+use crate::app::config_manager::{Change, Config, Location, MAX_CUES, MAX_SCRIPT_MIB};
 
 /// A longer stroke is written in parts, so that a crash loses no more seconds than this.
 const LONGEST_PART: f64 = 4.0;
@@ -61,7 +62,10 @@ pub struct Recorder {
     strokes: Vec<Stroke>,
     /// The options that give the window's algorithm and look, when last noted.
     options: String,
+    has_rain: bool,
     has_begun: bool,
+    /// What it has said that it cannot hold.
+    told: BTreeSet<&'static str>,
 }
 
 impl Recorder {
@@ -82,8 +86,22 @@ impl Recorder {
             entries: 0,
             strokes: Vec::new(),
             options: String::new(),
+            has_rain: false,
             has_begun: false,
+            told: BTreeSet::new(),
         })
+    }
+
+    fn begin(&mut self) {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            let options = &self.options;
+            self.write(&format!(
+                "# A take for `oilwave render --script`. The window began with {options}.\n"
+            ));
+            if self.has_rain {
+                self.write(&entry(0.0, "set = { rain.rate = 0 } # its drops follow", 1.0, 1.0));
+            }
+        }
     }
 
     fn write(&mut self, text: &str) {
@@ -109,25 +127,44 @@ impl Recorder {
 }
 
 impl InputSource for Recorder {
-    fn configure(
-        &mut self,
-        Config { algorithm, look, chosen_things, .. }: &Config,
-        _: &mut Feed,
-    ) -> Result<()> {
+    fn configure(&mut self, config: &Config, _: &mut Feed) -> Result<()> {
+        let Config { algorithm, look, chosen_things, .. } = config;
         self.options = format!("--algorithm {algorithm:?} --look {look:?}");
         if !chosen_things.is_empty() {
             self.options += &format!(" --things {:?}", chosen_things.join(","));
         }
+        self.has_rain = config.rain.rate > 0.0;
+        let mut sources =
+            config.scenes.iter().map(|scene| &scene.source).chain(&config.motion.source);
+        if sources.any(|source| matches!(source, Location::Camera(..))) {
+            self.note_unheld("a camera's picture, or the motion that it sees");
+        }
         Ok(())
     }
 
-    fn step(&mut self, Step { start, end }: Step, water: &mut Feed) {
-        if !std::mem::replace(&mut self.has_begun, true) {
-            self.write(&format!(
-                "# A take for `oilwave render --script`. The window began with {}.\n",
-                self.options
-            ));
+    fn note_change(&mut self, seconds: f64, change: &Change) {
+        self.begin();
+        // The rain is held drop by drop.
+        let values = change.values.iter().filter(|(key, _)| key.0[0] != "rain").cloned();
+        let change = Change { values: values.collect(), ..*change };
+        let glide = if change.seconds > 0.0 {
+            format!("\nseconds = {:?}", change.seconds)
+        } else {
+            String::new()
+        };
+        if !change.values.is_empty() {
+            self.write(&entry(seconds, &format!("set = {}{glide}", change.to_toml()), 1.0, 1.0));
         }
+    }
+
+    fn note_unheld(&mut self, what: &'static str) {
+        if self.told.insert(what) {
+            log::warn!("the take {} cannot hold {what}", self.path.display());
+        }
+    }
+
+    fn step(&mut self, Step { start, end }: Step, water: &mut Feed) {
+        self.begin();
         let mut earlier = std::mem::take(&mut self.strokes);
         for push in water.input.due() {
             match *push {

@@ -1,5 +1,7 @@
 //! Scripts: drops and strokes at set times.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use oilwave::{EffectInput, Position, Push, Splash, Step};
 
@@ -52,7 +54,8 @@ impl Stroke {
 pub struct Script {
     /// It plays the demo if the config has no script, rain or motion.
     has_demo: bool,
-    /// In order of time.
+    /// The config's, and those of its entries that push, in order of time.
+    script: Option<Arc<[Cue]>>,
     cues: Vec<Cue>,
     /// It starts again after this many seconds.
     period: Option<f64>,
@@ -93,17 +96,25 @@ fn demo() -> Vec<Cue> {
 
 impl InputSource for Script {
     fn configure(&mut self, config: &Config, _: &mut Feed) -> Result<()> {
+        self.splash = config.input.splash;
         let is_demo = self.has_demo
             && config.script.is_none()
             && config.rain.rate == 0.0
             && config.motion.source.is_none();
-        let mut cues = if is_demo { demo() } else { config.script.clone().unwrap_or_default() };
+        let is_same = |(a, b): (_, _)| Arc::ptr_eq(a, b) || a == b;
+        if config.script.as_ref().zip(self.script.as_ref()).is_some_and(is_same) {
+            return Ok(());
+        }
+        let pushes = |cue: &&Cue| cue.set.is_none() && cue.preset.is_none();
+        let own =
+            || config.script.iter().flat_map(|it| it.iter()).filter(pushes).cloned().collect();
+        let mut cues = if is_demo { demo() } else { own() };
         cues.sort_by(|a, b| start_of(a).total_cmp(&start_of(b)));
-        if cues != self.cues {
+        if cues != self.cues || config.script != self.script {
             self.rewind();
         }
-        (self.cues, self.period, self.splash) =
-            (cues, is_demo.then_some(DEMO_SECONDS), config.input.splash);
+        (self.cues, self.period) = (cues, is_demo.then_some(DEMO_SECONDS));
+        self.script = config.script.clone();
         Ok(())
     }
 
@@ -154,14 +165,16 @@ impl InputSource for Script {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::config_manager::read_script;
+    use crate::app::config_manager::{Names, read_script};
 
     #[test]
     fn any_stroke_that_loads_stays_between_its_points_and_ends() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let numbers =
             ["0", "0", "0.25", "0.25", "0.5", "1", "1", "1e-9", "-1", "nan", "inf", "'a'", "0, 0"];
-        let mut loaded = 0;
+        let catalog = &oilwave::Catalog::new(&oilwave::Shaders::built_in());
+        let (names, mut loaded) =
+            (Names { catalog, presets: &Default::default(), scenes: None }, 0);
         for seed in 0..3000 {
             let mut random = fastrand::Rng::with_seed(seed);
             let (count, length, choice) =
@@ -174,7 +187,7 @@ mod tests {
             };
             let points = Vec::from_iter((0..count).map(|_| point())).join(", ");
             std::fs::write(&file, format!("[[script]]\nat = 0.1\nstroke = [{points}]")).unwrap();
-            let Ok(cues) = read_script(file.path()) else { continue };
+            let Ok(cues) = read_script(file.path(), &names) else { continue };
             let (mut script, mut input) =
                 (Script { cues, ..Script::default() }, EffectInput::default());
             for step in 0..12 {

@@ -7,7 +7,7 @@ use winit::dpi::PhysicalPosition;
 use winit::event::WindowEvent;
 
 use crate::app::action::Command;
-use crate::app::config_manager::Config;
+use crate::app::config_manager::{Change, Config};
 
 /// A source implements what it needs of this, and is listed in `Inputs`.
 pub trait InputSource {
@@ -26,6 +26,12 @@ pub trait InputSource {
 
     /// Pushes what is due in `step`, which makes it land the same at any frame rate.
     fn step(&mut self, _step: Step, _water: &mut Feed) {}
+
+    /// Hears of a change that was made after so many `seconds` of the water.
+    fn note_change(&mut self, _seconds: f64, _change: &Change) {}
+
+    /// Hears that `what` may have changed the picture, though it is no change that a script can make.
+    fn note_unheld(&mut self, _what: &'static str) {}
 
     /// Starts again with the next step.
     fn rewind(&mut self) {}

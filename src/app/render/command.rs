@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -12,6 +12,7 @@ use oilwave::internal::ReadBack;
 use oilwave::{Heights, Settings};
 
 use super::encoder::{Clip, Quality};
+use super::length;
 use super::looping::{self, Loop};
 use super::output::{Container, Output, OutputFormat};
 use super::sink::Sink;
@@ -25,8 +26,6 @@ const FPS: RangeInclusive<f64> = 0.1..=1000.0;
 /// Browsers slow a GIF down to 10 frames a second if it asks for more than this.
 const MOST_GIF_FPS: f64 = 50.0;
 
-/// The length of a clip, after any take.
-const USUAL_SECONDS: f64 = 3.0;
 /// Just under the rate of film.
 const LEAST_SMOOTH_FPS: f64 = 23.9;
 
@@ -44,6 +43,10 @@ pub struct Arguments {
     /// Also write the last frame's height field, as a greyscale PFM
     #[arg(long, value_name = "FILE.pfm")]
     heights: Option<PathBuf>,
+    /// Begin the clip here, with the water as it is by then
+    #[arg(long, value_name = "SECONDS", value_parser = number_in(DURATION), allow_negative_numbers = true)]
+    #[arg(default_value_t = 0.0, conflicts_with = "loops")]
+    start: f64,
     /// Make the last frame run into the first
     #[arg(long = "loop")]
     loops: bool,
@@ -59,7 +62,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
 }
 
 fn render(arguments: &Arguments, options: &Options) -> Result<()> {
-    let Arguments { scene, output, heights, loops, quality, .. } = arguments;
+    let Arguments { scene, output, heights, loops, quality, start, .. } = arguments;
     let mut job = Job::new(scene, options)?;
     let has_alpha = job.project.config.background[3] < u8::MAX && output.holds_alpha();
     (job.keeps_alpha, job.supersamples) = (has_alpha, *quality == Quality::Best);
@@ -77,32 +80,49 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     let own_length = own_length.map(|seconds| {
         if *loops { looping::length_from(seconds, fps) } else { seconds.max(1.0 / fps) }
     });
-    let usual_length = || {
-        let cues = job.project.config.script.iter().flatten().filter(|_| scene.script.is_some());
-        let last_cue = cues.map(Cue::end).reduce(f64::max);
-        let length = match own_length.or_else(|| job.motion_seconds()) {
-            Some(length) if last_cue.is_none_or(|end| end < length) => length,
-            _ => last_cue.unwrap_or(0.0) + USUAL_SECONDS,
-        };
-        length.min(*DURATION.end())
+    // A still picture of the config's own script shows its ripples, and so does a loop.
+    let is_still = matches!(output.format, OutputFormat::Still(_));
+    let plays_to_end = scene.script.is_some() || !(is_still || *loops);
+    let cues = job.project.config.script.iter().flat_map(|it| it.iter()).filter(|_| plays_to_end);
+    let (last_cue, start) = (cues.map(Cue::end).reduce(f64::max), *start);
+    let mut settles_at = None;
+    let length = match (scene.duration, last_cue) {
+        (Some(duration), _) => duration,
+        _ if let Some(length) = own_length.or_else(|| job.motion_seconds())
+            && last_cue.is_none_or(|end| end < length) =>
+        {
+            length - start
+        }
+        (_, Some(end)) if !loops && end < *DURATION.end() => {
+            settles_at = Some(length::settling_time(end));
+            quietly(|| length::until_rest(Job::new(scene, options)?, end))? - start
+        }
+        (_, end) => end.unwrap_or(0.0) + length::LEAST_SECONDS,
     };
-    let frames = frame_count(scene.duration.unwrap_or_else(usual_length), fps)?;
+    ensure!(
+        length > 0.0 || scene.duration.is_some(),
+        "the clip is over by --start; give it a --duration"
+    );
+    let frames = frame_count(length.min(*DURATION.end()), fps)?;
     let seconds = frames as f64 / fps;
     let overlap = if *loops { looping::overlap_frames(frames, fps) } else { 0 };
     if *loops {
-        job.project.config.loop_seconds = Some(seconds);
-        job.project.config.speed = looping::whole_step_speed(job.project.config.speed, seconds);
+        job.project.adjust(move |config| {
+            (config.loop_seconds, config.speed) =
+                (Some(seconds), looping::whole_step_speed(config.speed, seconds));
+        });
     }
 
     let mut inputs = job.inputs();
-    let mut offline = Offline::new(job, fps, seconds + overlap as f64 / fps)?;
-    inputs.extend(offline.water.picture_paths());
+    let mut offline = Offline::new(job, fps, start + seconds + overlap as f64 / fps)?;
+    offline.settles_at = settles_at;
+    inputs.extend(offline.director.water.picture_paths());
     let mut staging = Staging::new(&inputs);
     let staged_heights = heights.as_ref().map(|path| staging.reserve(path)).transpose()?;
     let staged = output.stage(&mut staging, frames)?;
     let sound = video.filter(|video| video.sound.is_some()).map(|video| Sound {
         video,
-        start: overlap as f64 / fps,
+        start: start + overlap as f64 / fps,
         loops: *loops,
     });
     let mut sink = Sink::open(
@@ -111,15 +131,15 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
         Clip { size: offline.size(), fps, frames, sound, has_alpha, quality: *quality },
     )?;
     let looped = loops.then(|| looping::prepare(&mut offline, frames, overlap, fps)).transpose()?;
+    skip(&mut offline, start, fps)?;
 
-    let first_shown =
-        if matches!(output.format, OutputFormat::Still(_)) && !loops { frames } else { 1 };
+    let first_shown = if is_still && !loops { frames } else { 1 };
     draw_frames(&mut offline, frames, fps, first_shown, looped, &mut sink)?;
-    offline.water.effect.check_stability(true)?;
+    offline.director.water.effect.check_stability(true)?;
     offline.gl().check_health()?;
     sink.finish()?;
     if let Some((path, staged)) = heights.as_ref().zip(staged_heights) {
-        let pfm = to_pfm(&offline.water.effect.heights())?;
+        let pfm = to_pfm(&offline.director.water.effect.heights())?;
         std::fs::write(staged, pfm).with_context(|| format!("cannot write {}", path.display()))?;
     }
     check_interrupt()?;
@@ -132,9 +152,28 @@ fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// Does `work` with nothing logged, since all of it is done again.
+fn quietly<T>(work: impl FnOnce() -> T) -> T {
+    let level = log::max_level();
+    log::set_max_level(log::LevelFilter::Off);
+    let outcome = work();
+    log::set_max_level(level);
+    outcome
+}
+
+/// Lets `seconds` pass unseen, in the frames that would have been drawn.
+fn skip(offline: &mut Offline, seconds: f64, fps: f64) -> Result<()> {
+    let frames = (seconds * fps + 1e-6).floor();
+    let rest = Some(seconds - frames / fps).filter(|&it| it > 1e-9);
+    rest.into_iter().chain((0..frames as u64).map(|_| 1.0 / fps)).try_for_each(|elapsed| {
+        check_interrupt()?;
+        offline.advance(elapsed)
+    })
+}
+
 /// A video's own rate or, if ripples would stutter at that, a multiple of it.
 fn smooth_fps(own: f64, config: &Config) -> f64 {
-    let is_calm = config.script.as_ref().is_some_and(Vec::is_empty)
+    let is_calm = config.script.as_ref().is_some_and(|it| it.is_empty())
         && config.rain.rate == 0.0
         && config.motion.source.is_none()
         && config.look == Settings::default().look;
@@ -166,7 +205,7 @@ fn draw_frames(
         check_interrupt()?;
         if frame <= frames {
             if looped.is_some() && frame == Loop::FIRST_INPUT_FRAME {
-                offline.water.rewind()?;
+                offline.director.rewind()?;
             }
             offline.advance(1.0 / fps)?;
             if frame >= first_shown {

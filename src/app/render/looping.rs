@@ -73,12 +73,13 @@ impl Loop {
 
 /// Runs the water up to the start of a loop of `frames`.
 pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Result<Loop> {
-    let steps =
-        frames as f64 / fps * Settings::STEPS_PER_SECOND * offline.water.effect.settings().speed;
+    let steps = frames as f64 / fps
+        * Settings::STEPS_PER_SECOND
+        * offline.director.water.effect.settings().speed;
     let (mut before, mut repeats) = (Vec::new(), false);
     for _ in 0..(MOST_STEPS / steps.max(1.0)).ceil().max(2.0) as u32 {
         run_water(offline, frames, fps)?;
-        let now = offline.water.effect.heights().values;
+        let now = offline.director.water.effect.heights().values;
         repeats = now.len() == before.len()
             && now.iter().zip(&before).all(|(a, b): (&f32, &f32)| (a - b).abs() < SETTLED);
         before = now;
@@ -86,10 +87,18 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
             break;
         }
     }
-    let effect = &offline.water.effect;
+    let effect = &offline.director.water.effect;
     let remembers = effect.views().any(|it| matches!(it, View::Flow | View::Memory))
         || !effect.settings().chosen_things.is_empty();
-    let faded = if repeats && !remembers && offline.water.scene_is_still() { 0 } else { overlap };
+    let faded = if repeats
+        && !remembers
+        && !offline.director.has_cues()
+        && offline.director.water.scene_is_still()
+    {
+        0
+    } else {
+        overlap
+    };
     run_water(offline, frames - 1 - faded, fps)?;
     let mut kept = None;
     if faded > 0 {
@@ -112,9 +121,9 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
 
 /// Runs the first `frames` of a round, unseen and with the scene held.
 fn run_water(offline: &mut Offline, frames: u64, fps: f64) -> Result<()> {
-    offline.water.rewind()?;
+    offline.director.rewind()?;
     (0..frames).try_for_each(|_| {
         check_interrupt()?;
-        offline.water.advance_water(offline.size(), 1.0 / fps)
+        offline.advance_water(1.0 / fps)
     })
 }

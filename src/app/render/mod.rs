@@ -2,6 +2,7 @@
 
 mod command;
 mod encoder;
+mod length;
 mod looping;
 mod output;
 mod pixels;

@@ -1,7 +1,9 @@
-//! The scene on the GPU, and the cross-fade from the one before it.
+//! The scene on the GPU, with its land and its overlay.
+
+use std::rc::Rc;
 
 use anyhow::Result;
-use oilwave::internal::{Format, Gl, RenderTexture, Scope, Size, Uniforms};
+use oilwave::internal::{Gl, Program, RenderTexture, Scope, Size};
 use oilwave::{Mask, Position, Target};
 
 use super::layer::{Imagery, Layer, ScenePrograms};
@@ -10,40 +12,23 @@ use super::load::LoadedScene;
 use super::video::Stream;
 use crate::app::config_manager::{Config, Location};
 
-/// How a scene takes the place of the one before.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Transition {
-    /// It is the same scene, edited, and its time runs on.
-    Edit,
-    /// Over this many seconds.
-    Fade(f64),
-}
-
-struct Fade {
-    from: Layer,
-    seconds: f64,
-    passed: f64,
-    mixed: Option<RenderTexture>,
-}
-
 pub struct Backdrop {
-    programs: ScenePrograms,
+    programs: Rc<ScenePrograms>,
     scene: Layer,
-    fade: Option<Fade>,
     /// Counts the changes of a scene that is otherwise still.
     revision: u64,
 }
 
 impl Backdrop {
     pub fn new(programs: ScenePrograms) -> Self {
-        Self { scene: Layer::default(), programs, fade: None, revision: 0 }
+        Self { scene: Layer::default(), programs: Rc::new(programs), revision: 0 }
     }
 
     pub fn set_programs(&mut self, mut programs: ScenePrograms) {
         if let Some(live) = programs.live.take() {
             (self.scene.imagery, self.scene.fitted) = (Imagery::Live(live), None);
         }
-        (self.programs, self.revision) = (programs, self.revision + 1);
+        (self.programs, self.revision) = (Rc::new(programs), self.revision + 1);
     }
 
     pub fn live(&self) -> Option<&Live> {
@@ -61,22 +46,28 @@ impl Backdrop {
         outcome
     }
 
-    pub fn show(&mut self, gl: &Scope, loaded: LoadedScene, transition: Transition) -> Result<()> {
+    /// What is to take its place, for the scene `loaded`.
+    pub fn successor(&self, gl: &Scope, loaded: LoadedScene) -> Result<Self> {
         let scene = Layer::new(gl, &self.programs, loaded)?;
-        let mut from = std::mem::replace(&mut self.scene, scene);
-        (self.fade, self.revision) = (None, self.revision + 1);
-        match transition {
-            Transition::Edit => self.scene.time = from.time,
-            Transition::Fade(0.0) => {}
-            Transition::Fade(seconds) => {
-                if matches!(from.imagery, Imagery::Picture(_)) {
-                    // Its texture will do, and a photo takes much memory.
-                    from.imagery = Imagery::Blank;
-                }
-                self.fade = Some(Fade { from, seconds, passed: 0.0, mixed: None })
-            }
-        }
+        Ok(Self { programs: Rc::clone(&self.programs), scene, revision: self.revision + 1 })
+    }
+
+    /// Shows the same scene, edited. Its time runs on.
+    pub fn replace(&mut self, gl: &Scope, loaded: LoadedScene) -> Result<()> {
+        let former = std::mem::replace(self, self.successor(gl, loaded)?);
+        self.scene.time = former.scene.time;
         Ok(())
+    }
+
+    /// For a scene that is leaving: its texture will do, and a photo takes much memory.
+    pub fn drop_picture(&mut self) {
+        if matches!(self.scene.imagery, Imagery::Picture(_)) {
+            self.scene.imagery = Imagery::Blank;
+        }
+    }
+
+    pub fn fade_program(&self) -> &Program {
+        &self.programs.fade
     }
 
     pub fn source(&self) -> &Location {
@@ -105,22 +96,13 @@ impl Backdrop {
         Ok(Some(mask.placed(placement.map(|value| value as f32))?))
     }
 
-    /// Lays the scenes' overlays over the water on `target`.
-    pub fn draw_overlays(&mut self, gl: &Gl, target: &Target) -> Result<()> {
-        let share = self.fade.as_ref().map_or(1.0, |fade| (fade.passed / fade.seconds) as f32);
-        let leaving = self.fade.as_mut().map(|fade| (&mut fade.from, 1.0 - share));
-        for (layer, opacity) in leaving.into_iter().chain([(&mut self.scene, share)]) {
-            let scene = layer.picture_placement(target.size);
-            let Some(overlay) = &mut layer.overlay else { continue };
-            let gl = gl.enter();
-            gl.bind_host_target(target);
-            overlay.draw(&gl, &self.programs.overlay, target.size, scene, opacity)?;
-        }
-        Ok(())
-    }
-
-    pub fn is_fading(&self) -> bool {
-        self.fade.is_some()
+    /// Lays the scene's overlay over the water on `target`.
+    pub fn draw_overlay(&mut self, gl: &Gl, target: &Target) -> Result<()> {
+        let scene = self.scene.picture_placement(target.size);
+        let Some(overlay) = &mut self.scene.overlay else { return Ok(()) };
+        let gl = gl.enter();
+        gl.bind_host_target(target);
+        overlay.draw(&gl, &self.programs.overlay, target.size, scene)
     }
 
     /// Whether a slow shader needs more frames for its picture.
@@ -137,28 +119,18 @@ impl Backdrop {
         Ok(())
     }
 
-    pub fn advance_fade(&mut self, elapsed: f64) {
-        self.fade.take_if(|fade| {
-            fade.passed += elapsed;
-            fade.passed >= fade.seconds
-        });
-    }
-
     pub fn is_still(&self) -> bool {
         !self.is_moving() && self.stream().is_none()
     }
 
     /// Whether it would look other than when it was last drawn.
     pub fn is_moving(&self) -> bool {
-        self.is_fading()
-            || self.is_unfinished()
+        self.is_unfinished()
             || self.live().is_some_and(|live| live.moves_by_itself() || live.shows_press())
             || self.stream().is_some_and(Stream::has_new_picture)
     }
 
     pub fn advance(&mut self, elapsed: f64, pointer: Option<Position>) -> Result<()> {
-        self.advance_fade(elapsed);
-        self.fade.take_if(|fade| fade.from.advance(elapsed, pointer).is_err());
         self.scene.advance(elapsed, pointer)
     }
 
@@ -166,16 +138,6 @@ impl Backdrop {
     pub fn draw(&mut self, gl: &Scope, surface: Size) -> Result<(&RenderTexture, Option<u64>)> {
         let is_still = self.is_still() && !self.live().is_some_and(Live::can_change);
         let scene = self.scene.draw(gl, &self.programs, surface)?;
-        let Some(fade) = &mut self.fade else {
-            return Ok((scene, is_still.then_some(self.revision)));
-        };
-        let from = fade.from.draw(gl, &self.programs, surface)?;
-        let mixed = RenderTexture::sized(&mut fade.mixed, gl, surface, Format::RGBA8)?;
-        let uniforms = Uniforms::default()
-            .with_texture("scene", scene.binding())
-            .with_texture("leaving", from.binding())
-            .with("blend", [(fade.passed / fade.seconds) as f32]);
-        gl.cover(&self.programs.fade, &uniforms, mixed);
-        Ok((mixed, None))
+        Ok((scene, is_still.then_some(self.revision)))
     }
 }

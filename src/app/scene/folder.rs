@@ -30,10 +30,19 @@ pub fn expand(scene: &SceneConfig) -> Result<Vec<SceneConfig>> {
     paths.sort_by(|a, b| {
         natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
     });
-    Ok(paths
-        .into_iter()
-        .map(|path| SceneConfig { source: Location::File(path), ..scene.clone() })
-        .collect())
+    // The folder's name stands for its first scene.
+    let mut name = scene.name.clone();
+    let of_file =
+        |path| SceneConfig { source: Location::File(path), name: name.take(), ..scene.clone() };
+    Ok(paths.into_iter().map(of_file).collect())
+}
+
+/// All the scenes of `sources`, and why any of those gave none.
+pub fn expand_all(sources: &[SceneConfig]) -> (Vec<SceneConfig>, Vec<anyhow::Error>) {
+    let mut errors = Vec::new();
+    let opened =
+        sources.iter().filter_map(|source| expand(source).map_err(|it| errors.push(it)).ok());
+    (opened.flatten().collect(), errors)
 }
 
 pub fn log_skipped(error: &anyhow::Error) {

@@ -16,10 +16,10 @@ mod slices;
 mod textures;
 mod video;
 
-pub use backdrop::{Backdrop, Transition};
+pub use backdrop::Backdrop;
 pub use content::{BUILT_IN_ASSETS, Content};
 pub use fit::flip_rows;
-pub use folder::{expand, log_skipped};
+pub use folder::{expand, expand_all, log_skipped};
 pub use layer::ScenePrograms;
 pub use live::Live;
 pub use load::{LoadOptions, LoadedScene, open_stream};

@@ -39,7 +39,6 @@ impl Overlay {
         program: &Program,
         surface: Size,
         scene: [f64; 4],
-        opacity: f32,
     ) -> Result<()> {
         if self.fitted.as_ref().is_none_or(|(place, _)| *place != (surface, scene)) {
             self.fitted = Some(((surface, scene), self.fit(gl, surface, scene)?));
@@ -47,7 +46,7 @@ impl Overlay {
         if let Some((_, Some((texture, area)))) = &self.fitted {
             let uniforms = Uniforms::default()
                 .with("corner", area.min.map(|at| at as f32))
-                .with("opacity", [opacity])
+                .with("opacity", [1.0])
                 .with_texture("overlay", texture.binding());
             program.feed(gl, &LookValues::new(), &uniforms);
             gl.covering(|| gl.fill(program, [*area]));

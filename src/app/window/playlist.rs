@@ -7,13 +7,27 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result};
 
-use crate::app::action::{Action, Waker};
-use crate::app::config_manager::{Location, SceneConfig, SlideshowConfig};
+use crate::app::action::{Action, KEY_FADE, Waker};
+use crate::app::config_manager::{
+    Change, Given, Key, Layer, Location, SceneConfig, SlideshowConfig, index_of,
+};
 use crate::app::hot_reload::Watch;
-use crate::app::scene::{self, LoadOptions, LoadedScene, Transition};
+use crate::app::scene::{self, LoadOptions, LoadedScene, expand_all};
 
-/// The fade when a person changes the scene.
-const QUICK_FADE: Transition = Transition::Fade(0.2);
+/// How a scene takes the place of the one before.
+#[derive(Clone, PartialEq)]
+pub enum Transition {
+    /// It is the same scene, edited, and its time runs on.
+    Edit,
+    /// With the rest of a change, which waits for it.
+    Switch(Change, Layer),
+}
+
+impl Transition {
+    fn fade(seconds: f64) -> Self {
+        Self::Switch(Change::default().over(seconds), Layer::User)
+    }
+}
 
 /// A scene that has been asked for.
 #[derive(Clone)]
@@ -46,7 +60,7 @@ pub struct Playlist {
 
 impl Playlist {
     pub fn new(sources: Vec<SceneConfig>, options: LoadOptions, wake: Waker) -> Result<Self> {
-        let (scenes, mut errors) = open_folders(&sources);
+        let (scenes, mut errors) = expand_all(&sources);
         let Some(current) = scenes.first().cloned() else {
             return Err(errors.pop().context("there is no scene")?);
         };
@@ -111,8 +125,25 @@ impl Playlist {
     }
 
     pub fn choose(&mut self, index: usize) {
+        self.choose_with(index, Transition::fade(KEY_FADE));
+    }
+
+    pub fn choose_with(&mut self, index: usize, transition: Transition) {
         self.chosen = self.scenes.get(index).map(|scene| scene.source.clone());
-        self.switch(index, QUICK_FADE, Some(self.scenes.len().saturating_sub(1)));
+        self.switch(index, transition, Some(self.scenes.len().saturating_sub(1)));
+    }
+
+    /// `change`, with `scene` in it by the name or else the number that `render` knows it by.
+    pub fn naming(&self, scene: &SceneConfig, mut change: Change) -> Change {
+        let (names, index) =
+            (Vec::from_iter(self.scenes.iter().map(SceneConfig::name)), self.index_of(scene));
+        let given = match index.filter(|_| index_of(&names, &scene.name()) != index) {
+            Some(index) => Given::Number(index as f64 + 1.0),
+            None => Given::Text(scene.name()),
+        };
+        change.values =
+            [(Key::new(&["scene"]), given)].into_iter().chain(change.settings().cloned()).collect();
+        change
     }
 
     pub fn next(&mut self) {
@@ -127,15 +158,15 @@ impl Playlist {
         if known.is_none() {
             self.sources.push(source);
         }
-        self.scenes = open_folders(&self.sources).0;
-        self.switch(self.index_of(&first).unwrap_or(0), QUICK_FADE, None);
+        self.scenes = expand_all(&self.sources).0;
+        self.switch(self.index_of(&first).unwrap_or(0), Transition::fade(KEY_FADE), None);
         Ok(())
     }
 
     /// Looks in the folders again. If the present scene has gone, the show goes on.
     pub fn list_again(&mut self) {
         self.chosen = None;
-        self.scenes = open_folders(&self.sources).0;
+        self.scenes = expand_all(&self.sources).0;
         if self.index_of(&self.current).is_none() && !self.is_switching() {
             self.next();
         }
@@ -155,7 +186,7 @@ impl Playlist {
     /// becomes the present scene even before it loads, so that its files are the ones watched.
     pub fn follow(&mut self, sources: Vec<SceneConfig>) {
         let errors;
-        ((self.scenes, errors), self.sources) = (open_folders(&sources), sources);
+        ((self.scenes, errors), self.sources) = (expand_all(&sources), sources);
         errors.iter().for_each(scene::log_skipped);
         let same_entry = || self.scenes.iter().position(|scene| scene.entry == self.current.entry);
         let index = self.index_of(&self.current).or_else(same_entry).unwrap_or(0);
@@ -183,14 +214,14 @@ impl Playlist {
         if self.next_slide(slideshow).is_some_and(|due| due <= now) {
             self.switch(
                 self.after(&self.current),
-                Transition::Fade(slideshow.fade),
+                Transition::fade(slideshow.fade),
                 Some(self.scenes.len() - 1),
             );
         }
         let (_, outcome) =
             self.answers.try_iter().find(|(number, _)| *number == self.requests_made)?;
         let request = self.pending.take()?;
-        if let (Transition::Edit, Ok(loaded)) = (request.transition, &outcome) {
+        if let (Transition::Edit, Ok(loaded)) = (&request.transition, &outcome) {
             // Even if it does not compile, since the fault may be in one of these.
             self.includes = loaded.includes();
         }
@@ -211,7 +242,7 @@ impl Playlist {
         let Some(stand_ins) = stand_ins else { return Err(error) };
         self.note_skipped(scene, &error);
         if let Some(left) = stand_ins.checked_sub(1) {
-            self.switch(self.after(scene), *transition, Some(left));
+            self.switch(self.after(scene), transition.clone(), Some(left));
         }
         Ok(())
     }
@@ -258,12 +289,4 @@ impl Playlist {
         let next = self.index_of(scene).map(|index| (index + 1) % self.scenes.len());
         next.or_else(|| self.scenes.iter().position(follows)).unwrap_or(0)
     }
-}
-
-fn open_folders(sources: &[SceneConfig]) -> (Vec<SceneConfig>, Vec<Error>) {
-    let mut errors = Vec::new();
-    let opened = sources
-        .iter()
-        .filter_map(|source| scene::expand(source).map_err(|it| errors.push(it)).ok());
-    (opened.flatten().collect(), errors)
 }

@@ -15,7 +15,7 @@ pub fn save(water: &mut WaterManager, size: Size) -> Result<PathBuf> {
     let gl = water.gl.clone();
     let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8)?;
     water.backdrop.finish(&gl.enter(), size)?;
-    water.draw(target.as_target())?;
+    water.draw(target.as_target(), None)?;
     let mut pixels = vec![0; target.texture.bytes()];
     target.texture.read(&gl.enter(), &mut pixels);
     flip_rows(&mut pixels, size);

@@ -5,22 +5,23 @@ mod frames;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use oilwave::Edges;
 use oilwave::internal::{Gl, Size};
 use winit::event::WindowEvent;
 
-use super::playlist::{Playlist, Request};
+use super::playlist::{Playlist, Request, Transition};
 use super::problems::{Origin, Problems};
 use super::remote::Remote;
 use super::screenshot;
 use super::view::{Notice, Toggles, View};
-use crate::app::action::{Action, Waker};
-use crate::app::config_manager::{Config, ConfigManager, Key, Layers};
+use crate::app::action::{Action, KEY_FADE, Waker};
+use crate::app::config_manager::{Change, Config, ConfigManager, Given, Layer, scene_named};
+use crate::app::director::Director;
 use crate::app::hot_reload::HotReload;
 use crate::app::input::{Inputs, Recorder, WindowArea};
 use crate::app::project::{Faults, Project, shader_error};
-use crate::app::scene::{LoadOptions, LoadedScene, Pace, Transition};
+use crate::app::scene::{LoadOptions, LoadedScene, Pace};
 use crate::app::sliders::sliders;
 use crate::app::water_manager::WaterManager;
 
@@ -30,8 +31,7 @@ const SAVE_GRACE: Duration = Duration::from_millis(700);
 const USUAL_RAIN: f64 = 8.0;
 
 pub struct Session {
-    project: Project,
-    water: WaterManager,
+    director: Director,
     playlist: Playlist,
     pub problems: Problems,
     remote: Remote,
@@ -76,8 +76,7 @@ impl Session {
         };
         let mut session = Self {
             playlist: Playlist::new(project.config.scenes.clone(), options, wake.clone())?,
-            project,
-            water,
+            director: Director::new(project, water),
             problems: Problems::default(),
             remote: Remote::default(),
             toggles: Toggles::default(),
@@ -109,7 +108,7 @@ impl Session {
                 scene.clone(),
                 loaded.as_ref().map(LoadedScene::includes).unwrap_or_default(),
             );
-            let shown = loaded.and_then(|loaded| self.water.show_scene(loaded, Transition::Edit));
+            let shown = loaded.and_then(|loaded| self.director.water.edit_scene(loaded));
             failure = shown.err().map(|error| (scene, error));
             if failure.is_none() {
                 break;
@@ -123,11 +122,11 @@ impl Session {
         self.problems.set(Origin::Scene, Some(error));
         let stand_in =
             LoadedScene::read(&ConfigManager::built_in_scenes()[0], &self.playlist.options)?;
-        self.water.show_scene(stand_in, Transition::Edit)
+        self.director.water.edit_scene(stand_in)
     }
 
     pub fn config(&self) -> &Config {
-        &self.project.config
+        &self.director.project.config
     }
 
     pub fn toggles(&self) -> Toggles {
@@ -135,9 +134,16 @@ impl Session {
     }
 
     pub fn view(&mut self) -> View<'_> {
-        let touches = self.water.effect.input().pointers().collect();
+        let touches = self.director.water.effect.input().pointers().collect();
         let shows_hint = !self.was_touched && self.config().window.hints;
-        let Self { project, water, playlist, problems, toggles, notice, .. } = self;
+        let Self {
+            director: Director { project, water, .. },
+            playlist,
+            problems,
+            toggles,
+            notice,
+            ..
+        } = self;
         View {
             project,
             water,
@@ -158,10 +164,10 @@ impl Session {
     }
 
     fn try_apply(&mut self, action: Action) -> Result<()> {
-        let config = &self.project.config;
+        let config = &self.director.project.config;
         match action {
             Action::Next(choice) => {
-                let (_, chosen, names) = self.project.choices(choice);
+                let (_, chosen, names) = self.director.project.choices(choice);
                 let after =
                     names.iter().position(|name| name == chosen).map_or(0, |index| index + 1);
                 // One that is broken is passed over.
@@ -170,44 +176,52 @@ impl Session {
                 next.any(|action| self.try_apply(action).is_ok());
             }
             Action::Choose(choice, index) => {
-                let (key, _, names) = self.project.choices(choice);
+                let (key, _, names) = self.director.project.choices(choice);
                 let Some(name) = names.get(index) else { return Ok(()) };
-                self.try_apply(Action::Set(key, name.into()))?;
+                let change =
+                    Change { values: vec![(key, name.as_str().into())], seconds: KEY_FADE };
+                self.change(change, Layer::User)?;
                 self.hint(name);
             }
             Action::NextScene => self.playlist.next(),
             Action::Scene(index) => self.playlist.choose(index),
-            Action::Open(path) => self.playlist.open(&path)?,
-            Action::Set(key, value) => self.change(|layers| layers.set(key, value))?,
+            Action::Open(path) => {
+                self.playlist.open(&path)?;
+                self.director
+                    .water
+                    .inputs
+                    .note_unheld("a dropped file, unless `render` is given it too");
+            }
+            Action::Change(change) => self.change(change, Layer::User)?,
             Action::Save => {
-                let path = self.project.manager.save(self.playlist.current())?;
+                let path = self.director.project.manager.save(self.playlist.current())?;
                 self.reload();
                 self.tell(format!("saved the settings to {}", path.display()));
             }
             Action::Reset => {
-                let edges = Action::Set(Key::new(&["edges"]), Edges::default().name().into());
+                let edges = Change::of(&["edges"], Edges::default().name());
                 let edges = (config.edges != Edges::default()).then_some(edges);
-                let all = sliders(&self.project, self.water.backdrop.live())
-                    .into_iter()
-                    .flat_map(|(_, it)| it);
+                let all = sliders(&self.director.project, self.director.water.backdrop.live());
                 let moved =
-                    all.filter(|it| it.value != it.default).filter_map(|it| it.set(it.default));
-                moved.chain(edges).try_for_each(|action| self.try_apply(action))?;
+                    all.into_iter().flat_map(|(_, it)| it).filter(|it| it.value != it.default);
+                let values =
+                    moved.filter_map(|it| it.set(it.default)).chain(edges).flat_map(|it| it.values);
+                self.change(Change { values: values.collect(), seconds: 0.0 }, Layer::User)?;
             }
             Action::Rain => {
                 let is_raining =
-                    config.rain.rate > 0.0 && self.water.inputs.idle() >= config.rain.idle;
+                    config.rain.rate > 0.0 && self.director.water.inputs.idle() >= config.rain.idle;
                 if config.rain.rate > 0.0 {
                     self.rain_to_resume = config.rain.rate;
                 }
-                self.water.inputs.forget_touches();
+                self.director.water.inputs.forget_touches();
                 let rate = if is_raining { 0.0 } else { self.rain_to_resume };
-                self.try_apply(Action::Set(Key::new(&["rain", "rate"]), rate.into()))?;
+                self.change(Change::of(&["rain", "rate"], Given::Number(rate)), Layer::User)?;
             }
-            Action::Calm => self.water.effect.calm(),
+            Action::Calm => self.director.water.effect.calm(),
             Action::Pause => self.toggles.is_paused ^= true,
             Action::NextView => {
-                let effect = &mut self.water.effect;
+                let effect = &mut self.director.water.effect;
                 let next = effect.views().skip_while(|&view| view != effect.view()).nth(1);
                 effect.set_view(next.unwrap_or_default());
             }
@@ -215,12 +229,16 @@ impl Session {
             Action::ShowPanel => self.toggles.shows_panel ^= true,
             Action::ShowHelp => self.toggles.shows_help ^= true,
             Action::Screenshot => {
-                let path = screenshot::save(&mut self.water, self.playlist.options.surface)?;
+                let path =
+                    screenshot::save(&mut self.director.water, self.playlist.options.surface)?;
                 self.tell(format!("saved the screenshot {}", path.display()));
             }
-            Action::ReloadProject => self.reload(),
+            Action::ReloadProject => {
+                self.director.water.inputs.note_unheld("edits of the config or the shaders");
+                self.reload();
+            }
             Action::ReloadScene => self.playlist.reload(),
-            Action::ReloadPictures => self.change(|_| {})?,
+            Action::ReloadPictures => self.change(Change::default(), Layer::User)?,
             Action::ListScenes => self.playlist.list_again(),
             // The desktop holds that state.
             Action::Fullscreen | Action::Escape => {}
@@ -228,15 +246,20 @@ impl Session {
         Ok(())
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Layers)) -> Result<()> {
-        let candidate = self.project.with(change)?;
-        self.water.configure(&candidate)?;
-        self.swap_in(candidate);
+    /// One that names a scene waits until that has loaded.
+    fn change(&mut self, change: Change, layer: Layer) -> Result<()> {
+        if let Some(name) = change.scene() {
+            let index = scene_named(self.playlist.scenes(), &name).map_err(Error::msg)?;
+            self.playlist.choose_with(index, Transition::Switch(change, layer));
+            return Ok(());
+        }
+        self.director.apply(&change, layer, None)?;
+        self.follow_values();
         Ok(())
     }
 
     fn reload(&mut self) {
-        let (mut files, mut faults) = (self.project.read_files(), Faults::default());
+        let (mut files, mut faults) = (self.director.project.read_files(), Faults::default());
         self.project_paths = std::mem::take(&mut files.paths);
         self.watch();
         let now = Instant::now();
@@ -245,11 +268,11 @@ impl Session {
             return;
         }
         (self.reload_by, self.blank_files) = (None, files.blanks);
-        match self.project.rebuild(files, &mut faults, |candidate| self.water.configure(candidate))
-        {
-            Ok((candidate, ())) => {
-                let edited = candidate.show_edits(&self.project);
-                self.swap_in(candidate);
+        let before = self.director.project.clone();
+        match before.rebuild(files, &mut faults, |candidate| self.director.reload(candidate)) {
+            Ok((project, ())) => {
+                self.follow_config(&before.config);
+                let edited = project.show_edits(&before);
                 // A broken one is reported as a fault of its own.
                 edited.into_iter().for_each(|action| _ = self.try_apply(action));
             }
@@ -259,14 +282,13 @@ impl Session {
         self.problems.set(Origin::Shaders, faults.shaders);
     }
 
-    /// Makes the project that the water has accepted the present one.
-    fn swap_in(&mut self, candidate: Project) {
-        let before = std::mem::replace(&mut self.project, candidate).config;
-        self.problems.set(Origin::Input, self.water.configure_inputs(&self.project).err());
-        self.problems
-            .set(Origin::Motion, self.water.configure_motion(&self.project, Pace::Live).err());
+    /// Brings all but the water up to date with a config that was `before`.
+    fn follow_config(&mut self, before: &Config) {
+        let (shown, water) = (self.director.shown(), &mut self.director.water);
+        self.problems.set(Origin::Input, water.configure_inputs(&shown).err());
+        self.problems.set(Origin::Motion, water.configure_motion(&shown, Pace::Live).err());
         self.follow_values();
-        let config = &self.project.config;
+        let config = &self.director.project.config;
         if self.playlist.options.follow(config) {
             self.playlist.reload();
         }
@@ -282,10 +304,16 @@ impl Session {
 
     /// Gives the scene its values, and brings up to date what is said about the shaders.
     fn follow_values(&mut self) {
-        self.problems.set(Origin::Values, self.water.configure_scene(&self.project).err());
-        self.problems
-            .set(Origin::OtherShaders, self.water.effect.faults().first().cloned().map(Into::into));
-        let told = std::mem::replace(&mut self.warnings, self.water.warnings(&self.project));
+        let shown = self.director.shown();
+        self.problems.set(Origin::Values, self.director.water.configure_scene(&shown).err());
+        self.problems.set(
+            Origin::OtherShaders,
+            self.director.water.effect.faults().first().cloned().map(Into::into),
+        );
+        let told = std::mem::replace(
+            &mut self.warnings,
+            self.director.water.warnings(&self.director.project),
+        );
         for warning in self.warnings.clone().into_iter().filter(|warning| !told.contains(warning)) {
             self.tell(warning);
         }
@@ -295,28 +323,38 @@ impl Session {
     /// Switches to what the present scene's entry names, and watches its files.
     fn enter_scene(&mut self, is_first: bool) {
         let scene = self.playlist.current().clone();
-        if let Err(error) = self.change(|layers| layers.enter_scene(&scene, is_first)) {
+        let entered = self.director.project.with(|layers| layers.enter_scene(&scene, is_first));
+        if let Err(error) = entered.and_then(|project| self.director.reload(&project)) {
             self.tell(format!("{error:#}"));
         }
-        self.watch();
+        self.follow_values();
     }
 
     fn show_scene(&mut self, request: Request, loaded: Result<LoadedScene>) {
-        let includes = loaded.as_ref().map(LoadedScene::includes).unwrap_or_default();
-        let shown = loaded.and_then(|loaded| self.water.show_scene(loaded, request.transition));
+        let (includes, water) = (
+            loaded.as_ref().map(LoadedScene::includes).unwrap_or_default(),
+            &mut self.director.water,
+        );
         self.is_dirty = true;
-        match (shown, request.transition) {
-            (shown, Transition::Edit) => self.problems.set(Origin::Scene, shown.err()),
-            (Ok(()), _) => {
-                self.problems.set(Origin::Scene, None);
-                self.playlist.note_shown(request.scene, includes);
-                self.enter_scene(false);
+        let outcome = match &request.transition {
+            Transition::Edit => {
+                self.problems.set(Origin::Scene, loaded.and_then(|it| water.edit_scene(it)).err());
+                Ok(())
             }
-            (Err(error), _) => {
-                if let Err(error) = self.playlist.skip(&request, error) {
-                    self.tell(format!("{error:#}"));
+            Transition::Switch(change, layer) => {
+                match loaded.and_then(|it| water.prepare_scene(it)) {
+                    Ok(backdrop) => {
+                        self.problems.set(Origin::Scene, None);
+                        self.playlist.note_shown(request.scene.clone(), includes);
+                        let change = self.playlist.naming(&request.scene, change.clone());
+                        self.director.apply(&change, *layer, Some((request.scene, backdrop)))
+                    }
+                    Err(error) => self.playlist.skip(&request, error),
                 }
             }
+        };
+        if let Err(error) = outcome {
+            self.tell(format!("{error:#}"));
         }
         self.follow_values();
     }
@@ -324,7 +362,7 @@ impl Session {
     fn watch(&mut self) {
         let own = [
             (Action::ReloadProject, self.project_paths.clone()),
-            (Action::ReloadPictures, self.water.picture_paths()),
+            (Action::ReloadPictures, self.director.water.picture_paths()),
         ];
         if let Some(watcher) = &mut self.watcher {
             watcher.watch(own.into_iter().chain(self.playlist.watches()).collect());
@@ -350,7 +388,11 @@ impl Session {
     }
 
     pub fn window_event(&mut self, event: &WindowEvent, area: &WindowArea) {
-        let is_touched = self.water.inputs.window_event(event, area, self.water.effect.input());
+        let is_touched = self.director.water.inputs.window_event(
+            event,
+            area,
+            self.director.water.effect.input(),
+        );
         self.note_touch(is_touched);
     }
 
@@ -362,15 +404,17 @@ impl Session {
         let saved = self.watcher.iter_mut().flat_map(HotReload::actions);
         let overdue = self.reload_by.filter(|&due| due <= now).map(|_| Action::ReloadProject);
         saved.chain(overdue).collect::<Vec<_>>().into_iter().for_each(|action| self.apply(action));
-        if let Some((request, loaded)) = self.playlist.poll(self.project.config.slideshow, now) {
+        if let Some((request, loaded)) =
+            self.playlist.poll(self.director.project.config.slideshow, now)
+        {
             self.show_scene(request, loaded);
         }
-        for command in self.water.inputs.commands() {
+        for command in self.director.water.inputs.commands() {
             let mut remote = std::mem::take(&mut self.remote);
             remote.action(&command, &self.view()).into_iter().for_each(|action| self.apply(action));
             self.remote = remote;
         }
-        let is_touched = self.water.inputs.poll(self.water.effect.input());
+        let is_touched = self.director.water.inputs.poll(self.director.water.effect.input());
         self.note_touch(is_touched);
     }
 
@@ -381,7 +425,7 @@ impl Session {
 
     /// When [`Self::poll`] next has something to do by itself.
     pub fn next_deadline(&self, now: Instant) -> Option<Instant> {
-        let push = self.water.inputs.next_push().filter(|&seconds| seconds > 0.0);
+        let push = self.director.water.inputs.next_push().filter(|&seconds| seconds > 0.0);
         let push = push.map(|seconds| now + Duration::from_secs_f64(seconds));
         [self.reload_by, self.playlist.next_slide(self.config().slideshow), push]
             .into_iter()

@@ -1,6 +1,7 @@
 //! The session with no window: everything that the window does but draw on a desktop.
 
 mod control;
+mod cues;
 mod editing;
 mod slow_scenes;
 
@@ -17,7 +18,8 @@ use winit::event::{DeviceId, Touch, TouchPhase, WindowEvent};
 
 use super::session::Session;
 use crate::app::action::Action;
-use crate::app::config_manager::{Options, read_script};
+use crate::app::config_manager::{Names, Options, read_script};
+use crate::app::director::Director;
 use crate::app::input::{Inputs, Recorder, WindowArea};
 use crate::app::project::Project;
 use crate::app::water_manager::WaterManager;
@@ -282,11 +284,19 @@ fn a_take_gives_its_windows_heights_at_any_size_and_frame_rate() {
         drop(session);
         assert!(Recorder::create(&take).is_err());
 
-        project.config.script = Some(read_script(&take).unwrap());
+        let names =
+            Names { catalog: &project.catalog, presets: &project.config.presets, scenes: None };
+        let cues: Arc<[_]> = read_script(&take, &names).unwrap().into();
+        project.adjust(move |config| config.script = Some(cues.clone()));
         let mut water = WaterManager::new(fixture.context.gl(), &project, Inputs::timed()).unwrap();
         water.configure_inputs(&project).unwrap();
-        (0..77).for_each(|_| water.advance([1600, 900], seconds / 77.0).unwrap());
-        let replayed = water.effect.heights().values;
+        let mut director = Director::new(project, water);
+        for _ in 0..77 {
+            director
+                .advance([1600, 900], seconds / 77.0, WaterManager::advance, &mut |_, _| Ok(None))
+                .unwrap();
+        }
+        let replayed = director.water.effect.heights().values;
         let error = played.iter().zip(&replayed).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
         println!("seed {seed}: {error:e}");
         assert!(

@@ -37,8 +37,7 @@ pub struct View<'a> {
 
 impl View<'_> {
     pub fn title(&self) -> String {
-        let (algorithm, scene) =
-            (&self.project.config.algorithm, self.playlist.current().source.name());
+        let (algorithm, scene) = (&self.project.config.algorithm, self.playlist.current().name());
         let look = &self.project.config.look;
         let paused = if self.toggles.is_paused { " (paused)" } else { "" };
         format!("oilwave - {algorithm} - {scene} - {look}{paused}").replace(char::is_control, " ")

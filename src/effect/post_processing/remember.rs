@@ -54,7 +54,7 @@ impl OilWavePostProcessing {
     /// The memory's part of a step, after the water's.
     pub(super) fn remember(&mut self, gl: &Scope) {
         let (is_disturbed, period) =
-            (self.memory.is_some() && self.water_moves(), self.wind_period());
+            (self.memory.is_some() && self.water_moves(), self.settings.wind_seconds());
         let (Some(memory), Some(show), Some(water)) =
             (&mut self.memory, &mut self.memory_show, &self.water)
         else {
@@ -65,7 +65,12 @@ impl OilWavePostProcessing {
         }
         self.is_dirty |= !memory.is_at_rest;
         let (look, pass) = (&self.materials.look, PassName::Remember);
-        let uniforms = memory.add_to(show.uniforms(look, water, self.clock.newest(), period));
+        let uniforms = memory.add_to(show.uniforms(
+            look,
+            water,
+            self.clock.newest(),
+            (&self.wind_waves, period),
+        ));
         memory.step(gl, look, |target| {
             show.draw(
                 gl,

@@ -29,7 +29,7 @@ impl OilWavePostProcessing {
         let (algorithm, look) = (&self.materials.algorithm, &self.materials.look);
         // An algorithm that may make its own waves has to be watched for a while.
         let is_unseen = algorithm.uses("time") || rest.surveys_of_algorithm < 2;
-        may_show(activity.overall, look.faint_slope() / MEETING_GAIN)
+        self.has_waves()
             || rest.is_growing
             || (rest.has_own_waves && !activity.is_flat())
             || (is_unseen && check_stays_flat(&self.materials).is_err())
@@ -38,6 +38,12 @@ impl OilWavePostProcessing {
             || !self.things.is_empty()
             || Wind::of(look).blows()
             || self.is_animated()
+    }
+
+    /// Whether there are ripples that the look is likely to show. Wind does not count.
+    pub fn has_waves(&self) -> bool {
+        let faint_slope = self.materials.look.faint_slope() / MEETING_GAIN;
+        self.water.as_ref().is_some_and(|water| may_show(water.activity.overall, faint_slope))
     }
 
     /// Whether the force pushes anywhere.

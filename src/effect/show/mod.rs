@@ -8,4 +8,4 @@ mod wind;
 
 pub use layout::Layout;
 pub use water_wave_show::{ShowFrame, WaterWaveShow, may_show};
-pub use wind::Wind;
+pub use wind::{Wind, WindWaves};

@@ -3,7 +3,7 @@
 use super::caustics::Caustics;
 use super::layout::Layout;
 use super::shape::Shape;
-use super::wind::Wind;
+use super::wind::{Wind, WindWaves};
 use crate::clock::{Moment, shader_time};
 use crate::effect::material::Material;
 use crate::effect::simulation::{Report, Water};
@@ -89,10 +89,10 @@ impl WaterWaveShow {
         look: &Material,
         water: &Water,
         moment: Moment,
-        period: Option<f64>,
+        (wind, period): (&WindWaves, Option<f64>),
     ) -> Uniforms {
         let Layout { grid, light_margin, .. } = self.layout;
-        let waves = Wind::of(look).waves(grid, light_margin, moment.water_time, period);
+        let waves = wind.at(grid, light_margin, moment.water_time, period);
         let with_value = |uniforms: Uniforms, (name, uniform, default)| {
             uniforms.with(uniform, [look.number(name).unwrap_or(default)])
         };

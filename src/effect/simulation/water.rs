@@ -90,6 +90,12 @@ impl Water {
         Ok(water)
     }
 
+    /// The same water, whose waves keep their momentum.
+    pub fn copy(&self, gl: &Scope) -> Result<Self, Error> {
+        let new = Self::new(gl, self.grid, self.mask.clone(), Some(self))?;
+        Ok(Self { kept_momentum: self.kept_momentum, ..new })
+    }
+
     /// Makes the parts that only some materials read, and drops those that none does.
     pub fn provide_for(&mut self, gl: &Scope, materials: &Materials) -> Result<(), Error> {
         let (deep, new) = (self.deep.take().map(Ok), || Deep::new(gl, self.grid.field()));

@@ -25,6 +25,13 @@ impl Kind {
         Ok(Self { name, state, quads: Mesh::new(gl)?, started: 0 })
     }
 
+    pub fn copy(&self, gl: &Scope) -> Result<Self, Error> {
+        let new = Self::new(gl, self.name.clone())?;
+        gl.enlarge(&self.state.current, &new.state.current);
+        gl.enlarge(&self.state.next, &new.state.next);
+        Ok(Self { started: self.started, ..new })
+    }
+
     fn add_to(&self, uniforms: &Uniforms) -> Uniforms {
         // Two kinds must not start in the same places.
         let number = self.name.bytes().fold(0_u16, |sum, it| sum.wrapping_mul(31) ^ u16::from(it));

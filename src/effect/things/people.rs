@@ -21,6 +21,7 @@ const SPLASHING_SPEED: f32 = 0.012;
 const MOTION_SPLASH: f32 = 0.5;
 const MOTION_PULL: f32 = 0.1;
 
+#[derive(Clone)]
 struct Person {
     position: Position,
     splash: f32,
@@ -31,7 +32,7 @@ struct Person {
     place: Position,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct People(Vec<Person>);
 
 impl People {

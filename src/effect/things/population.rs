@@ -27,6 +27,11 @@ pub struct Population {
 }
 
 impl Population {
+    pub fn copy(&self, gl: &Scope) -> Result<Self, Error> {
+        let kinds = self.kinds.iter().map(|kind| kind.copy(gl)).collect::<Result<_, _>>()?;
+        Ok(Self { kinds, people: self.people.clone(), steps: self.steps, bed: None })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.kinds.iter().all(|kind| kind.started == 0)
     }

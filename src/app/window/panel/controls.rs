@@ -8,7 +8,7 @@ use oilwave::{Edges, Value};
 
 use super::notices::card;
 use crate::app::action::{Action, Choice};
-use crate::app::config_manager::Key;
+use crate::app::config_manager::Change;
 use crate::app::sliders::{self, sliders};
 use crate::app::window::view::View;
 
@@ -16,6 +16,8 @@ const WIDTH: f32 = 306.0;
 const MARGIN: f32 = 10.0;
 /// The height of what does not scroll.
 const HEAD_AND_FOOT: f32 = 62.0;
+/// How long a preset's button glides.
+const PRESET_SECONDS: f64 = 1.0;
 /// With more sliders than this, the sections start folded.
 const MOST_UNFOLDED: usize = 16;
 /// Words in the names of the drivers that draw on the processor.
@@ -83,11 +85,10 @@ fn contents(ui: &mut Ui, View { project, water, playlist, .. }: &View, actions: 
             menu(ui, label, chosen, names.into_iter()).map(|index| Action::Choose(choice, index)),
         );
     }
-    let scenes = playlist.scenes().iter().map(|scene| scene.source.name());
-    actions.extend(menu(ui, "Scene", &playlist.current().source.name(), scenes).map(Action::Scene));
+    let scenes = playlist.scenes().iter().map(|scene| scene.name());
+    actions.extend(menu(ui, "Scene", &playlist.current().name(), scenes).map(Action::Scene));
     let edges = Edges::ALL.iter().map(|edges| edges.name().to_owned());
-    let set_edges =
-        |index: usize| Action::Set(Key::new(&["edges"]), Edges::ALL[index].name().into());
+    let set_edges = |index: usize| Action::Change(Change::of(&["edges"], Edges::ALL[index].name()));
     actions.extend(menu(ui, "Edges", config.edges.name(), edges).map(set_edges));
 
     ui.horizontal_wrapped(|ui| {
@@ -99,12 +100,26 @@ fn contents(ui: &mut Ui, View { project, water, playlist, .. }: &View, actions: 
             );
         }
     });
+    if !config.presets.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Presets");
+            let pressed = config.presets.iter().filter(|(name, _)| ui.button(*name).clicked());
+            actions.extend(
+                pressed.map(|(_, change)| Action::Change(change.clone().over(PRESET_SECONDS))),
+            );
+        });
+    }
 
     let sections = sliders(project, water.backdrop.live());
     let has_room = sections.iter().map(|it| it.1.len()).sum::<usize>() <= MOST_UNFOLDED;
     for (heading, sliders) in sections.into_iter().filter(|it| !it.1.is_empty()) {
         let mut show = |ui: &mut Ui| {
-            actions.extend(sliders.iter().filter_map(|slider| slider.set(control(ui, slider)?)))
+            actions.extend(
+                sliders
+                    .iter()
+                    .filter_map(|slider| slider.set(control(ui, slider)?))
+                    .map(Action::Change),
+            )
         };
         if heading.is_empty() { show(ui) } else { section(ui, &heading, has_room, show) }
     }

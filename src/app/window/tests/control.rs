@@ -3,7 +3,7 @@
 use rosc::OscBundle;
 
 use super::*;
-use crate::app::action::{Command, Pick};
+use crate::app::action::Command;
 use crate::app::window::remote::Remote;
 
 #[test]
@@ -15,15 +15,16 @@ fn a_controller_that_repeats_itself_changes_nothing() {
         let action = Remote::default().action(&command, &session.view());
         action.map(|action| session.apply(action)).is_some()
     };
+    let choose = |what: &str, name: &str| Command::Choose(what.to_owned(), name.to_owned(), None);
     for (index, shown) in [(1, "b.png"), (2, "logo.png"), (0, "a.png")] {
-        assert!(ask(&mut session, Command::Scene(Pick::Index(index))));
+        assert!(ask(&mut session, choose("scene", &(index + 1).to_string())));
         poll_until(&mut session, |session| {
-            assert!(!ask(session, Command::Scene(Pick::Index(index))));
+            assert!(!ask(session, choose("scene", &(index + 1).to_string())));
             !session.view().playlist.is_loading()
         });
         assert_eq!(session.view().playlist.current().source.name(), shown);
     }
-    let look = || Command::Choose(crate::app::action::Choice::Look, Pick::Name("oil".to_owned()));
+    let look = || choose("look", "oil");
     assert_eq!([ask(&mut session, look()), ask(&mut session, look())], [true, false]);
 }
 
