@@ -22,7 +22,7 @@ pub use gl::Headless;
 pub use gl::{ColorSpace, RowOrder, Source, Target};
 pub use glow;
 pub use rect::Position;
-pub use settings::{Edges, LookValues, Resolution, Settings, Value, Values};
+pub use settings::{Detail, Edges, LookValues, Resolution, Settings, Value, Values};
 pub use shader::{Catalog, ColorParameter, Parameter, Parameters, Shaders, TextureParameter};
 
 /// GL and shader-text helpers that the `oilwave` program draws its scenes with. They are no part
@@ -35,7 +35,7 @@ pub mod internal {
     pub use crate::gl::GlWindow;
     pub use crate::gl::{
         BLOCK, Binding, Format, Gl, Program, ProgramCache, ReadBack, RenderTexture, Scope, Texture,
-        Uniforms, Wrap,
+        Uniforms, Wrap, profile,
     };
     pub use crate::rect::{Rect, Size};
     pub use crate::resolution_adapt::extent;

@@ -47,6 +47,8 @@ pub struct Settings {
     pub wind_period: Option<f64>,
     /// What a wave does at the border of the surface.
     pub edges: Edges,
+    /// How finely the picture is drawn.
+    pub detail: Detail,
     /// The size of the grid.
     pub resolution: Resolution,
     /// The weight of the drop that a pointer makes as it goes down. From 0 to 10.
@@ -86,6 +88,34 @@ impl Edges {
     }
 }
 
+/// How finely the picture is drawn. The heights, the current, the memory and the things are the same
+/// at every level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    /// The same as `High`. The program's window puts `Low` in its place while frames are late.
+    #[default]
+    Auto,
+    /// For a GPU.
+    High,
+    /// With waves smoothed less, one read of the scene for each pixel, and coarser caustics. A look
+    /// with caustics is also drawn at two thirds to half of the size.
+    Low,
+}
+
+impl Detail {
+    /// Every level.
+    pub const ALL: [Self; 3] = [Self::Auto, Self::High, Self::Low];
+
+    /// Its name in a config file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::High => "high",
+            Self::Low => "low",
+        }
+    }
+}
+
 /// The size of the grid, which does not depend on the size of the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resolution {
@@ -115,6 +145,7 @@ impl Default for Settings {
             speed: 1.0,
             wind_period: None,
             edges: Edges::default(),
+            detail: Detail::default(),
             resolution: Resolution::default(),
             splash: 1.0,
             wake: 0.08,

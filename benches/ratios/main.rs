@@ -1,4 +1,4 @@
-//! oilwave against the plain pipeline and a filtered copy: one process, one driver, and second by
+//! oilwave at high and at low detail against the plain pipeline: one process, one driver, and second by
 //! second in turn. Every frame fills the whole target and waits for the GPU.
 //!
 //! `cargo bench -- WORD` runs the rows whose name holds WORD.
@@ -7,18 +7,19 @@ mod calls;
 mod current;
 mod deep;
 mod fluid;
+mod own;
 mod plain;
 mod things;
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use fluid::Fluid;
 use oilwave::glow::{self, HasContext};
-use oilwave::{Headless, OilWavePostProcessing, Position, Settings, Shaders, Source, Target};
+use oilwave::{
+    Detail, Headless, OilWavePostProcessing, Position, Settings, Shaders, Source, Target,
+};
 use plain::{Canvas, Plain};
 
-const FRAMES: u32 = 8 * 60;
 /// Untimed frames, in which drivers finish compiling.
 const WARM_UP: u32 = 30;
 
@@ -32,6 +33,11 @@ enum Work {
 }
 
 impl Work {
+    /// The rings of taps take longest to fill the surface as they will.
+    fn frames(self) -> u32 {
+        if self == Self::Taps { 8 * 60 } else { 3 * 60 }
+    }
+
     /// Where the water is pushed in `frame`.
     fn pushes(self, frame: u32, random: &mut fastrand::Rng) -> Vec<Position> {
         let seconds = frame as f32 / 60.0;
@@ -77,23 +83,28 @@ fn original_look() -> Settings {
     settings
 }
 
-/// The mean milliseconds of oilwave, the plain pipeline and the copy; and the mean draws and
-/// queries of a frame of oilwave.
+/// The mean milliseconds of oilwave at high and at low detail, and of the plain pipeline.
 fn measure(
     size: [u32; 2],
     work: Work,
     shaders: &Shaders,
     settings: Settings,
-) -> Result<([f64; 3], [f64; 2]), oilwave::Error> {
+) -> Result<[f64; 3], oilwave::Error> {
     let context = Headless::new()?;
     let gl = context.glow();
     let mut random = fastrand::Rng::with_seed(1);
     let noise: Vec<u8> = (0..40_001).map(|_| random.u8(..)).collect();
     // The context stays current until the end of this function, and is dropped last.
     let [scene, target] = [(); 2].map(|()| unsafe { Canvas::new(gl, size, glow::RGBA8, &noise) });
-    let loader = |name: &_| calls::counted(name, context.get_proc_address(name));
-    let counted = Arc::new(unsafe { glow::Context::from_loader_function_cstr(loader) });
-    let mut effect = unsafe { OilWavePostProcessing::with_shaders(counted, shaders, settings) }?;
+    let with = |detail| unsafe {
+        OilWavePostProcessing::with_shaders(
+            gl.clone(),
+            shaders,
+            Settings { detail, ..settings.clone() },
+        )
+    };
+    let mut effects = [with(Detail::High)?, with(Detail::Low)?];
+    let effect = &mut effects[0];
     effect.advance(size, 0.0, |_, _| {})?;
     let mut plain = unsafe { Plain::new(gl, effect.heights().size) };
     if effect.settings().look == "pond" {
@@ -104,17 +115,16 @@ fn measure(
     let mut fluid = dye.map(|(_, size)| unsafe { Fluid::new(gl, Some(size)) });
 
     let mut totals = [0.0; 3];
-    for frames in [WARM_UP, FRAMES] {
+    for frames in [WARM_UP, work.frames()] {
         totals = [0.0; 3];
-        effect.calm();
-        calls::take_counts();
+        effects.iter_mut().for_each(OilWavePostProcessing::calm);
         let pushes: Vec<_> = (0..frames).map(|frame| work.pushes(frame, &mut random)).collect();
         // Frame by frame, each would pay for the memory that the driver frees after the other.
         for second in pushes.chunks(60) {
             for (turn, pushes) in (0..3).flat_map(|turn| second.iter().map(move |it| (turn, it))) {
                 let start = Instant::now();
-                match turn {
-                    0 => {
+                match effects.get_mut(turn) {
+                    Some(effect) => {
                         for (id, &at) in (0..).zip(pushes) {
                             if work == Work::FivePointers {
                                 effect.input().pointer(id, at)
@@ -128,21 +138,19 @@ fn measure(
                             1.0 / 60.0,
                         )?;
                     }
-                    1 => {
+                    None => {
                         let fingers = Vec::from_iter(pushes.iter().map(|&at| [at; 2]));
                         fluid.iter_mut().for_each(|fluid| fluid.step(&fingers));
                         plain.frame(scene, target, pushes)
                     }
-                    _ => plain.copy(scene, target),
                 }
                 unsafe { gl.finish() };
                 totals[turn] += start.elapsed().as_secs_f64() * 1000.0;
             }
         }
-        (0..5).for_each(|id| effect.input().lift(id));
+        effects.iter_mut().for_each(|effect| (0..5).for_each(|id| effect.input().lift(id)));
     }
-    let counts = calls::take_counts().map(|count| f64::from(count) / f64::from(FRAMES));
-    Ok((totals.map(|total| total / f64::from(FRAMES)), counts))
+    Ok(totals.map(|total| total / f64::from(work.frames())))
 }
 
 fn main() -> Result<(), oilwave::Error> {
@@ -162,48 +170,38 @@ fn main() -> Result<(), oilwave::Error> {
         .with_file("algorithms/jelly.glsl", jelly.unwrap_or_default())
         .with_file("looks/edited.glsl", &warmer);
     let with_look = |look: &str| Settings { look: look.to_owned(), ..Settings::default() };
-    let edited = with_look("edited");
+    let (hd, pond) = ([1920, 1080], Settings { look: "pond".to_owned(), ..with("water") });
     let rows = [
-        ("1080p, the whole surface moving", [1920, 1080], Work::Rain(2), original_look()),
-        ("1080p, the whole surface in a downpour", [1920, 1080], Work::Rain(10), original_look()),
-        ("1080p, a tap a second", [1920, 1080], Work::Taps, original_look()),
-        ("4K, a tap a second", [3840, 2160], Work::Taps, original_look()),
-        ("11520×1080, five pointers drawing", [11520, 1080], Work::FivePointers, original_look()),
-        ("1080p, calm water", [1920, 1080], Work::Calm, original_look()),
-        ("`clear`, 1080p, everything moving", [1920, 1080], Work::Rain(2), with("classic")),
-        ("`clear`, 4K, everything moving", [3840, 2160], Work::Rain(2), with("classic")),
+        ("`clear`, calm water", hd, Work::Calm, with("classic")),
+        ("`clear`, a tap a second", hd, Work::Taps, with("classic")),
+        ("`clear`, everything moving", hd, Work::Rain(2), with("classic")),
+        ("an edited `clear`, a tap a second", hd, Work::Taps, with_look("edited")),
+        ("`clear` with the manual's jelly, a tap a second", hd, Work::Taps, with("jelly")),
+        ("`pond` with `water`, wind and everything moving", hd, Work::Rain(2), pond),
+        ("`oil`, five pointers drawing", hd, Work::FivePointers, with_look("oil")),
+        ("`ink`, five pointers drawing", hd, Work::FivePointers, with_look("ink")),
+        ("the original, a tap a second", hd, Work::Taps, original_look()),
+        ("the original, everything moving", hd, Work::Rain(2), original_look()),
+        ("the original at 4K, a tap a second", [3840, 2160], Work::Taps, original_look()),
         (
-            "`clear` with `water`, 1080p, everything moving",
-            [1920, 1080],
-            Work::Rain(2),
-            with("water"),
+            "the original at 11520×1080, five pointers drawing",
+            [11520, 1080],
+            Work::FivePointers,
+            original_look(),
         ),
-        ("`clear`, 1080p, a tap a second", [1920, 1080], Work::Taps, with("classic")),
-        ("`clear`, 1080p, calm water", [1920, 1080], Work::Calm, with("classic")),
-        (
-            "`pond` with `water`, 1080p, wind and a tap a second",
-            [1920, 1080],
-            Work::Taps,
-            Settings { look: "pond".to_owned(), ..with("water") },
-        ),
-        ("`oil`, 1080p, five pointers drawing", [1920, 1080], Work::FivePointers, with_look("oil")),
-        ("`ink`, 1080p, five pointers drawing", [1920, 1080], Work::FivePointers, with_look("ink")),
-        ("an edited `clear`, 1080p, a tap a second", [1920, 1080], Work::Taps, edited.clone()),
-        ("an edited `clear`, 1080p, calm water", [1920, 1080], Work::Calm, edited),
-        ("the manual's jelly, 1080p, a tap a second", [1920, 1080], Work::Taps, with("jelly")),
-        ("the manual's jelly, 1080p, calm water", [1920, 1080], Work::Calm, with("jelly")),
     ];
     println!("{}\n", unsafe { Headless::new()?.glow().get_parameter_string(glow::RENDERER) });
     println!(
-        "| Work | oilwave, ms | Plain, ms | Copy, ms | Plain ÷ oilwave | Draws | Queries |\n|---|---|---|---|---|---|---|"
+        "| Work | High, ms | Low, ms | Plain, ms | Plain ÷ high | Plain ÷ low |\n|---|---|---|---|---|---|"
     );
     for (name, size, work, settings) in rows.into_iter().filter(|(name, ..)| name.contains(&filter))
     {
-        let ([ours, plain, copy], [draws, queries]) = measure(size, work, &shaders, settings)?;
-        println!(
-            "| {name} | {ours:.2} | {plain:.2} | {copy:.2} | {:.2}× | {draws:.0} | {queries:.0} |",
-            plain / ours
-        );
+        let [high, low, plain] = measure(size, work, &shaders, settings)?;
+        let [at_high, at_low] = [high, low].map(|ours| plain / ours);
+        println!("| {name} | {high:.2} | {low:.2} | {plain:.2} | {at_high:.2}× | {at_low:.2}× |");
+    }
+    if "the effect's own work".contains(&filter) {
+        own::measure()?;
     }
     if "the current alone".contains(&filter) {
         current::compare()?;

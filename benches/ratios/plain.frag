@@ -24,7 +24,5 @@ void main() {
 #ifdef LIT
     color *= 0.4 + 2.4 * texture(light, uv + normal.xy * 0.35 * cell / cell.y).r;
 #endif
-#else
-    color = texture(scene, uv);
 #endif
 }

@@ -101,8 +101,8 @@ pub unsafe fn program(
 pub struct Plain<'a> {
     gl: &'a glow::Context,
     field: [Canvas; 2],
-    /// Spread, click, show, copy, the mesh of caustics, and show with its light.
-    programs: [glow::Program; 6],
+    /// Spread, click, show, the mesh of caustics, and show with its light.
+    programs: [glow::Program; 5],
     /// The half-size target for caustics, and the number of the mesh's indices.
     caustics: Option<(Canvas, i32)>,
     quad: Option<glow::UniformLocation>,
@@ -113,7 +113,7 @@ impl<'a> Plain<'a> {
     pub unsafe fn new(gl: &'a glow::Context, grid: [u32; 2]) -> Self {
         unsafe {
             gl.bind_vertex_array(gl.create_vertex_array().ok());
-            let programs = ["SPREAD", "CLICK", "SHOW", "COPY", "MESH", "LIT"].map(|pass| {
+            let programs = ["SPREAD", "CLICK", "SHOW", "MESH", "LIT"].map(|pass| {
                 let program = program(gl, FRAGMENT, pass, grid);
                 gl.uniform_1_i32(gl.get_uniform_location(program, "scene").as_ref(), 1);
                 gl.uniform_1_i32(gl.get_uniform_location(program, "light").as_ref(), 2);
@@ -181,7 +181,7 @@ impl<'a> Plain<'a> {
         }
         self.field.swap(0, 1);
         let Some((light, indices)) = self.caustics else { return self.fill(2, scene, target) };
-        self.begin(4, scene, light);
+        self.begin(3, scene, light);
         unsafe {
             gl.clear(glow::COLOR_BUFFER_BIT);
             gl.enable(glow::BLEND);
@@ -190,10 +190,6 @@ impl<'a> Plain<'a> {
             gl.active_texture(glow::TEXTURE2);
             gl.bind_texture(glow::TEXTURE_2D, Some(light.texture));
         }
-        self.fill(5, scene, target);
-    }
-
-    pub fn copy(&self, scene: Canvas, target: Canvas) {
-        self.fill(3, scene, target);
+        self.fill(4, scene, target);
     }
 }

@@ -18,14 +18,18 @@ vec4 on_water(vec2 position, vec4 color) {
 
 // Where waves squeeze the picture, several of its pixels fall into one of the target's. For a
 // position that waves have moved, this gives the line that they lie on, as a change of position.
-// `wider` is a line to take in as well.
+// `wider` is a line to take in as well. At low detail there is none, so that one read does for three.
 vec2 squeeze_of(vec2 position, vec2 wider) {
+#ifdef OILWAVE_LOW_DETAIL
+    return vec2(0.0);
+#else
     vec2 dx = dFdx(position) * target_size, dy = dFdy(position) * target_size, more = wider * target_size;
     // The long axis of the ellipse that these span. Rounding alone must give none.
     vec2 squares = dx * dx + dy * dy + more * more;
     float a = 0.5 * (squares.x - squares.y), b = dx.x * dx.y + dy.x * dy.y + more.x * more.y;
     vec2 axis = sqrt(max(sqrt(a * a + b * b) + vec2(a, -a) - 0.08, 0.0));
     return vec2(axis.x, b < 0.0 ? -axis.y : axis.y) * (1.0 / target_size);
+#endif
 }
 
 // The scene at `position`, and `apart` before and after it.

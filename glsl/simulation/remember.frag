@@ -1,6 +1,9 @@
 #version 330 core
 // One step of a look's memory, for one texel.
 
+// The memory is the same at any detail.
+#undef OILWAVE_LOW_DETAIL
+
 #include "include/frame.glsl"
 #include "include/scene.glsl"
 #include "include/shape.glsl"

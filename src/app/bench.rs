@@ -4,8 +4,8 @@ use std::io::Write;
 use std::time::Instant;
 
 use anyhow::Result;
-
 use clap::Args;
+use oilwave::internal::profile;
 
 use super::config_manager::Options;
 use super::offline::{Job, Offline, SceneArguments, frame_count};
@@ -19,20 +19,19 @@ pub struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Also time each pass, over one more second
+    #[arg(long, conflicts_with = "json")]
+    passes: bool,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
     let seconds = arguments.scene.duration.unwrap_or(8.0);
     let frames = frame_count(seconds, FPS)?;
-    let mut offline = Offline::new(Job::new(&arguments.scene, options)?, FPS, seconds)?;
+    let mut offline = Offline::new(Job::new(&arguments.scene, options)?, FPS, seconds + 1.0)?;
 
-    // Drivers finish compiling a shader when it is first used, which is no cost of a frame.
-    offline.director.water.effect.input().push_drop([0.5, 0.5]);
-    let size = offline.size();
-    offline.director.water.advance_water(size, 0.2)?;
+    offline.advance(0.0)?;
+    offline.director.water.rehearse(offline.target.as_target())?;
     offline.draw()?;
-    offline.director.water.effect.calm();
-    offline.director.rewind()?;
     offline.gl().finish();
 
     let mut times = Vec::new();
@@ -58,5 +57,20 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<()> {
             everywhere.iter().map(|why| format!("\n{why}")).collect::<String>()
         )
     };
-    Ok(writeln!(std::io::stdout(), "{report}")?)
+    let passes = if arguments.passes { time_passes(&mut offline)? } else { String::new() };
+    Ok(writeln!(std::io::stdout(), "{report}{passes}")?)
+}
+
+/// A table of the milliseconds that each pass takes in a frame, the slowest first.
+fn time_passes(offline: &mut Offline) -> Result<String> {
+    let frame = |_| offline.advance(1.0 / FPS).and_then(|()| offline.draw());
+    let (outcome, passes) = profile(|| (0..FPS as u32).try_for_each(frame));
+    let mut passes = Vec::from_iter(passes);
+    passes.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
+    let rows = passes.into_iter().map(|(pass, seconds)| {
+        let [timed, waited] = seconds.map(|it| 1000.0 * it / FPS);
+        format!("\n| {pass} | {timed:.3} | {waited:.3} |")
+    });
+    let head = "\n\n| Pass | By the GPU's timer, ms | With the wait for it, ms |\n|---|---|---|";
+    outcome.map(|()| head.to_owned() + &rows.collect::<String>())
 }

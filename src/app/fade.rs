@@ -41,6 +41,10 @@ impl Fades {
         self.fades.is_empty()
     }
 
+    pub fn effects(&mut self) -> impl Iterator<Item = &mut OilWavePostProcessing> {
+        self.fades.iter_mut().map(|fade| &mut fade.leaving.effect)
+    }
+
     pub fn begin(&mut self, leaving: Leaving, seconds: f64) {
         self.fades.drain(..self.fades.len().saturating_sub(MOST_LEAVING - 1));
         self.fades.push(Fade { leaving, seconds, passed: 0.0 });

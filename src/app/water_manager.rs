@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 use oilwave::internal::{Gl, RenderTexture, Size};
-use oilwave::{OilWavePostProcessing, Settings, Shaders, Source, Target};
+use oilwave::{Detail, OilWavePostProcessing, Settings, Shaders, Source, Target};
 
 use super::fade::{Fades, Leaving};
 use super::input::Inputs;
@@ -29,6 +29,8 @@ pub struct WaterManager {
     motion: Option<(Motion, Rc<Shaders>)>,
     shaders: Rc<Shaders>,
     pictures: Pictures,
+    /// In place of the config's.
+    detail: Option<Detail>,
     /// The surface, and the scene's place on it, for which the land was laid out.
     masked_for: Option<(Size, [f64; 4])>,
     /// Since the last look at the context's health.
@@ -63,6 +65,7 @@ impl WaterManager {
             motion: None,
             shaders,
             pictures,
+            detail: None,
             masked_for: None,
             frames_unchecked: 0,
         })
@@ -71,7 +74,7 @@ impl WaterManager {
     /// Takes the project's settings and shaders: all of them or none. The waves carry on.
     pub fn configure(&mut self, project: &Project) -> Result<()> {
         let pictures = self.pictures.updated(&self.gl, project);
-        let (settings, shaders) = (pictures.settings(project), &project.shaders);
+        let (settings, shaders) = (self.with_detail(pictures.settings(project)), &project.shaders);
         if *shaders != self.shaders {
             let programs = ScenePrograms::new(&self.gl.enter(), shaders, self.backdrop.live())?;
             self.effect.reload(shaders, settings)?;
@@ -80,6 +83,34 @@ impl WaterManager {
             self.effect.set_settings(settings)?;
         }
         (self.shaders, self.pictures) = (shaders.clone(), pictures);
+        Ok(())
+    }
+
+    fn with_detail(&self, settings: Settings) -> Settings {
+        Settings { detail: self.detail.unwrap_or(settings.detail), ..settings }
+    }
+
+    /// From now on draws with `detail`, whatever the config says.
+    pub fn set_detail(&mut self, detail: Detail) -> Result<()> {
+        self.detail = Some(detail);
+        for effect in self.fades.effects().chain([&mut self.effect]) {
+            if (effect.settings().detail == Detail::Low) != (detail == Detail::Low) {
+                effect.set_settings(Settings { detail, ..effect.settings().clone() })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drivers finish compiling a pass when it is first drawn, which would hold up the first touch. So
+    /// this touches a copy of the water, and draws that onto `target`.
+    pub fn rehearse(&mut self, target: Target) -> Result<()> {
+        let mut copy = self.effect.fork()?;
+        copy.set_settings(Settings { speed: 1.0, ..copy.settings().clone() })?;
+        let (scene, revision) = self.backdrop.draw(&self.gl.enter(), target.size)?;
+        for x in [0.5, 0.51] {
+            copy.input().pointer(0, [x, 0.5]);
+            copy.frame(as_source(scene, revision), target, 5.0 / Settings::STEPS_PER_SECOND)?;
+        }
         Ok(())
     }
 
@@ -161,7 +192,7 @@ impl WaterManager {
 
     /// Compiles the shaders for `project` now, so that no later frame has to.
     pub fn compile(&mut self, project: &Project) {
-        _ = self.effect.compile(&self.pictures.settings(project));
+        _ = self.effect.compile(&self.with_detail(self.pictures.settings(project)));
     }
 
     /// Shows the present scene as edited, or the first. The waves carry on.

@@ -8,7 +8,7 @@ use super::constants;
 use crate::error::{Error, ShaderError};
 use crate::gl::{Program, ProgramCache, RenderTexture, Scope, Uniforms};
 use crate::rect::Rect;
-use crate::settings::{Edges, LookValues, Settings, Value};
+use crate::settings::{Detail, Edges, LookValues, Settings, Value};
 use crate::shader::{
     Catalog, Defines, Entry, Group, IS_ZERO, Macros, Need, PASSES, Parameter, PassName, SWITCHES,
     Truth, is_fed,
@@ -330,6 +330,7 @@ fn defines(
         variant.source_is_top_first,
         variant.source_is_linear,
         variant.target_is_linear,
+        settings.detail == Detail::Low,
     ];
     let switches = SWITCHES.into_iter().zip(switches).filter(|(_, is_on)| *is_on);
     let zeros =

@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_void};
 use std::sync::Arc;
 
 use super::material::{Compiler, Materials, Variant};
-use super::show::{Layout, ShowFrame, WaterWaveShow, Wind, WindWaves};
+use super::show::{Layout, ShowFrame, WaterWaveShow, Wind, WindWaves, drawn_size};
 use super::simulation::{Force, Mask, Memory, Water};
 use super::skip::Skip;
 use super::things::Population;
@@ -16,7 +16,7 @@ use crate::brush::Brush;
 use crate::clock::{Clock, Step};
 use crate::effect_input::{EffectInput, Push};
 use crate::error::Error;
-use crate::gl::{ColorSpace, Gl, RowOrder, Scope, Source, SourceFacts, Target};
+use crate::gl::{ColorSpace, Gl, RenderTexture, RowOrder, Scope, Source, SourceFacts, Target};
 use crate::resolution_adapt::{Grid, extent};
 use crate::settings::Settings;
 use crate::shader::{Catalog, PassName, Shaders};
@@ -59,6 +59,8 @@ pub struct OilWavePostProcessing {
     /// Made by the first frame, which tells the shape of the surface.
     water: Option<Water>,
     show: Option<WaterWaveShow>,
+    /// The picture, if it is drawn smaller than the target.
+    reduced: Option<RenderTexture>,
     memory: Option<Memory>,
     /// Shapes the water in each step, for `remember`.
     memory_show: Option<WaterWaveShow>,
@@ -110,6 +112,7 @@ impl OilWavePostProcessing {
             materials,
             water: None,
             show: None,
+            reduced: None,
             memory: None,
             memory_show: None,
             next_scene: None,
@@ -156,9 +159,19 @@ impl OilWavePostProcessing {
         let target_is_linear = target.color_space == ColorSpace::Linear;
         self.use_variant(gl, Variant { target_is_linear, ..self.variant_for(source, facts) })?;
         let grid = Grid::new(target.size, &self.settings, gl.texture_limit());
-        let layout = Layout::new(gl, &self.materials.look, PassName::Show, grid, target.size);
+        let (look, detail) = (&self.materials.look, self.settings.detail);
+        let size =
+            if facts.is_multisampled { target.size } else { drawn_size(look, detail, target.size) };
+        let layout = Layout::new(gl, (look, PassName::Show), detail, grid, size);
         WaterWaveShow::lay_out(&mut self.show, gl, layout)?;
-        self.things.lay_out(gl, &self.materials.things, facts, target.size)?;
+        let facts = if size == target.size {
+            self.reduced = None;
+            facts
+        } else {
+            let reduced = RenderTexture::sized(&mut self.reduced, gl, size, facts.target_format)?;
+            gl.inspect(&source, &reduced.as_target())?
+        };
+        self.things.lay_out(gl, &self.materials.things, facts, size)?;
         self.next_scene = Some(source);
         self.prepare(gl, grid)?;
 
@@ -260,13 +273,16 @@ impl OilWavePostProcessing {
         let Some((water, show)) = self.water.as_ref().zip(self.show.as_mut()) else { return };
         let uniforms = show.uniforms(&self.materials.look, water, self.clock.shown(), wind);
         let uniforms = self.memory.iter().fold(uniforms, |uniforms, it| it.add_to(uniforms));
+        show.draw_wind(gl, &self.materials.look, &uniforms);
         let things = if pass == PassName::Show { &self.materials.things[..] } else { &[] };
+        let drawn = self.reduced.as_ref().map_or(target, RenderTexture::as_target);
         let bed = self.things.draw_below(gl, things, &uniforms, (source, facts));
-        let bed = bed.and_then(|bed| Some((bed, gl.inspect(&bed, &target).ok()?)));
+        let bed = bed.and_then(|bed| Some((bed, gl.inspect(&bed, &drawn).ok()?)));
         let (source, facts) = bed.unwrap_or((source, facts));
         let uniforms = uniforms.with_texture("scene", facts.binding);
-        let frame = ShowFrame { look: &self.materials.look, pass, water, uniforms, target };
+        let frame = ShowFrame { look: &self.materials.look, pass, water, uniforms, target: drawn };
         self.skip.draw(gl, &frame, (source, facts), |frame, areas| show.draw(gl, frame, areas));
+        self.reduced.iter().for_each(|picture| gl.stretch_onto(picture, &target));
         self.things.draw_above(gl, things, &frame.uniforms, &target);
         self.is_dirty = self.is_moving();
     }

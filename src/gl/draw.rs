@@ -70,7 +70,9 @@ impl Scope {
         unsafe {
             api.bind_buffer(glow::ARRAY_BUFFER, Some(self.gl.0.areas.buffer.id));
             api.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW);
-            api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, corners, instances.len() as i32);
+            self.profiled(&program.name, || {
+                api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, corners, instances.len() as i32)
+            });
         }
     }
 
@@ -143,18 +145,12 @@ impl Scope {
         unsafe {
             // Drivers keep their plain memory copy for blits that are not clipped.
             api.disable(glow::SCISSOR_TEST);
-            api.blit_framebuffer(
-                from_x,
-                from_y,
-                from_end_x,
-                from_end_y,
-                x,
-                y,
-                end_x,
-                end_y,
-                glow::COLOR_BUFFER_BIT,
-                filter,
-            );
+            let colors = glow::COLOR_BUFFER_BIT;
+            self.profiled("blits", || {
+                api.blit_framebuffer(
+                    from_x, from_y, from_end_x, from_end_y, x, y, end_x, end_y, colors, filter,
+                )
+            });
             api.enable(glow::SCISSOR_TEST);
         }
     }
@@ -179,7 +175,7 @@ impl Mesh {
             api.buffer_data_u8_slice(
                 glow::ELEMENT_ARRAY_BUFFER,
                 bytemuck::cast_slice(indices),
-                glow::STREAM_DRAW,
+                glow::STATIC_DRAW,
             );
         });
     }
@@ -191,16 +187,17 @@ impl Mesh {
         let draw = |api: &glow::Context| unsafe {
             api.draw_elements(glow::TRIANGLES, self.indices as i32, glow::UNSIGNED_INT, 0);
         };
-        gl.adding(|| self.while_bound(gl, draw));
+        gl.adding(|| gl.profiled(&program.name, || self.while_bound(gl, draw)));
     }
 
     /// Draws `count` quads in place of its triangles. The vertex shader tells them by `gl_InstanceID`.
     pub fn draw_quads(&self, gl: &Scope, program: &Program, count: u32) {
         program.activate(gl);
         // SAFETY: the context is current, and no attribute is read.
-        self.while_bound(gl, |api| unsafe {
+        let draw = |api: &glow::Context| unsafe {
             api.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, count as i32);
-        });
+        };
+        gl.profiled(&program.name, || self.while_bound(gl, draw));
     }
 
     fn while_bound(&self, gl: &Scope, work: impl FnOnce(&glow::Context)) {

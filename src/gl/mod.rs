@@ -12,6 +12,7 @@ mod draw;
 mod headless;
 mod host;
 mod owned;
+mod profile;
 mod program;
 mod state;
 mod texture;
@@ -24,6 +25,7 @@ pub use draw::{BLOCK, Mesh};
 #[cfg(feature = "app")]
 pub use headless::Headless;
 pub use host::{ColorSpace, RowOrder, Source, SourceFacts, Target};
+pub use profile::profile;
 pub use program::{Program, ProgramCache};
 pub use state::Scope;
 pub use texture::{Binding, Format, ReadBack, RenderTexture, Texture, Wrap};

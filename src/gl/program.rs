@@ -40,6 +40,8 @@ struct Uniform {
 pub struct Program {
     object: Owned<glow::Program>,
     uniforms: Vec<Uniform>,
+    /// That of its fragment shader.
+    pub(super) name: String,
 }
 
 impl Program {
@@ -65,7 +67,7 @@ impl Program {
                 return Err(pass.fragment.explain(defines, &log).into());
             }
         }
-        let mut program = Self { object, uniforms: Vec::new() };
+        let mut program = Self { object, uniforms: Vec::new(), name: pass.name.clone() };
         program.find_uniforms(gl, pass);
         program.check_types(pass)?;
         Ok(program)
@@ -219,6 +221,9 @@ impl ProgramCache {
     ) -> Result<Rc<Program>, Error> {
         /// Enough for every pass of several algorithms, looks and kinds of source.
         const CAPACITY: usize = 256;
+        // So a macro that changes compiles only the passes that have it.
+        let defines =
+            &Vec::from_iter(defines.iter().filter(|(name, _)| pass.mentions(name)).cloned());
         let text = Rc::new([&pass.vertex, &pass.fragment].map(|stage| stage.text(defines)));
         let program = match self.programs.iter().position(|(known, _)| *known == text) {
             Some(index) => self.programs.remove(index).1,

@@ -11,7 +11,7 @@ use crate::settings::{LookValues, Value};
 pub type Defines = [(String, String)];
 
 /// The macros that say how the effect is set up.
-pub const SWITCHES: [&str; 8] = [
+pub const SWITCHES: [&str; 9] = [
     // RetroArch shaders declare their uniforms under this.
     "PARAMETER_UNIFORM",
     "EDGES_ABSORB",
@@ -22,6 +22,7 @@ pub const SWITCHES: [&str; 8] = [
     "SOURCE_IS_TOP_FIRST",
     "SOURCE_IS_LINEAR",
     "TARGET_IS_LINEAR",
+    "OILWAVE_LOW_DETAIL",
 ];
 /// A parameter's name in capitals, and then this, says whether it is zero.
 pub const IS_ZERO: &str = "_IS_ZERO";

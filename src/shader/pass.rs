@@ -15,6 +15,7 @@ use crate::error::ShaderError;
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub struct Pass {
+    pub name: String,
     pub vertex: Expanded,
     pub fragment: Expanded,
 }
@@ -43,6 +44,7 @@ impl Pass {
         fragment: &str,
         slot: Option<Slot>,
     ) -> Result<Self, ShaderError> {
+        let name = fragment.to_owned();
         let mut vertex = Expanded::new(shaders, vertex, None)?;
         let fragment = Expanded::new(shaders, fragment, slot)?;
         // Strict linkers refuse a name that means one thing in each stage.
@@ -53,7 +55,7 @@ impl Pass {
                 vertex.make_way_for(name, &line.file);
             }
         }
-        Ok(Self { vertex, fragment })
+        Ok(Self { name, vertex, fragment })
     }
 
     pub fn parameters(&self) -> Parameters {

@@ -128,7 +128,10 @@ fn the_manuals_new_algorithm_works() {
     assert!(example.lines().count() < 15);
     let gpu = Gpu::new();
     let mut effect = with_algorithm(&gpu, example);
-    assert_eq!(effect.algorithms().collect::<Vec<_>>(), ["classic", "toy", "water", "mine"]);
+    assert_eq!(
+        effect.algorithms().collect::<Vec<_>>(),
+        ["classic", "toy", "water", "lake", "mine"]
+    );
     let heights = after_drop(&mut effect, SIZE, [0.5; 2], 40);
     assert!(height(&heights, 42, 24).abs() > 1e-3 && peak(heights.values) < 20.0);
     run(&mut effect, SIZE, 1500);

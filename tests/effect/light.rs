@@ -147,8 +147,8 @@ fn a_wind_that_turns_and_grows_makes_no_wave_jump_or_race() {
     (0..10).for_each(|_| run(&mut effect, size, 3600));
     let mut former = over_grey(&gpu, &mut effect, size);
     let [steady, gliding] = [0.0, 1.0].map(|pace| {
-        peak((0..70).map(|step| {
-            let share = pace * step as f32 / 70.0;
+        peak((0..180).map(|step| {
+            let share = pace * step as f32 / 180.0;
             let show = look_values(&[
                 ("wind_direction", 110.0 + 120.0 * share),
                 ("wind_scale", 1.0 + share),

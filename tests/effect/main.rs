@@ -1,6 +1,7 @@
 //! The effect through its public API, on a real context.
 
 mod deep;
+mod detail;
 mod editing;
 mod flow;
 mod force;

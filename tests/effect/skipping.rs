@@ -1,6 +1,6 @@
 //! Skipping flat water changes no pixel and no height.
 
-use oilwave::{Edges, Mask, Settings, Shaders, Splash, glow};
+use oilwave::{Detail, Edges, Mask, Settings, Shaders, Splash, glow};
 
 use crate::gpu::*;
 
@@ -102,8 +102,9 @@ fn perform(gpu: &Gpu, seed: u64) -> f32 {
     let bars = Mask::new([1, 1], [255]).unwrap().placed([0.2, 0.0, 0.6, 1.0]);
     let masks = [None, None, Some(islands.unwrap()), Some(bars.unwrap())];
 
+    let detail = [Detail::High, Detail::High, Detail::Low][seed as usize % 3];
     let mut wanted =
-        Settings { edges: Edges::ALL[random.usize(..2)], ..settings("odd", cells, &[]) };
+        Settings { detail, edges: Edges::ALL[random.usize(..2)], ..settings("odd", cells, &[]) };
     wanted
         .algorithms
         .insert(shipped_algorithm.to_owned(), values(&[("atten", 0.9 + 0.08 * random.f32())]));

@@ -14,7 +14,7 @@ fn film(folder: &Folder, more: &str) {
 /// The grid's width and the heights, with waves that die before they get far.
 fn stirred(folder: &Folder, more: &str) -> (usize, Vec<f32>) {
     let water = "--set resolution.cells=90 --set algorithms.classic.atten=0.8 --set algorithms.classic.reach=0.1";
-    succeed(&mut folder.oilwave(&format!("render --set motion.source=room.mp4 --algorithm classic --look clear --size 160x90 {water} -o a.png --heights a.pfm {more}")));
+    succeed(&mut folder.oilwave(&format!("render --set motion.source=room.mp4 --algorithm classic --look clear --things= --size 160x90 {water} -o a.png --heights a.pfm {more}")));
     folder.heights("a.pfm")
 }
 
@@ -80,7 +80,7 @@ fn timed_points_and_sizes_do_what_the_plain_forms_do() {
     let folder = Folder::new();
     let heights = |script: &str, more: &str| {
         folder.write("take.toml", format!("\u{feff}[[script]]\r\n{script}"));
-        succeed(&mut folder.oilwave(&format!("render --script take.toml --algorithm classic --look clear --size 64x64 --duration 1 -o a.png --heights a.pfm {more}")));
+        succeed(&mut folder.oilwave(&format!("render --script take.toml --algorithm classic --look clear --things= --size 64x64 --duration 1 -o a.png --heights a.pfm {more}")));
         folder.heights("a.pfm").1
     };
     let plain = heights(
@@ -204,7 +204,7 @@ fn best_is_closer_to_a_much_larger_render_and_keeps_calm_water_exact() {
     });
     assert!(best < 0.6 * normal, "{best} against {normal}");
     let calm = |quality| {
-        render(&format!("--look clear --size 160x90 --set script=[] --quality {quality}"))
+        render(&format!("--look clear --things= --size 160x90 --set script=[] --quality {quality}"))
     };
     assert_eq!(calm("best"), calm("draft"));
 }

@@ -128,14 +128,15 @@ fn an_algorithm_file_joins_and_leaves_the_cycle() {
         .folder
         .write("glsl/algorithms/zest.glsl", "float spread(float h, float p) { return 0.5 * h; }");
     desktop.expect_title("zest");
-    for next in ["classic", "toy", "water", "zest"] {
+    for next in ["classic", "toy", "water", "lake", "zest"] {
         desktop.xdotool("key a");
         desktop.expect_title(next);
     }
     std::fs::remove_file(desktop.folder.path("glsl/algorithms/zest.glsl")).unwrap();
-    desktop.expect_title("water");
-    desktop.xdotool("key a");
-    desktop.expect_title("classic");
+    for next in ["water", "lake", "classic"] {
+        desktop.expect_title(next);
+        desktop.xdotool("key a");
+    }
     assert_eq!(desktop.log(), "");
 }
 

@@ -6,7 +6,7 @@ use crate::desktop::*;
 const SAVE: [u32; 2] = [40, 31];
 const RESET: [u32; 2] = [120, 31];
 /// On the slider of a show shader's only parameter, under classic's five.
-const SLIDER: [u32; 2] = [110, 403];
+const SLIDER: [u32; 2] = [110, 418];
 const CORNER: (u32, u32) = (790, 590);
 
 fn open_panel(desktop: &mut Desktop) {
@@ -109,13 +109,13 @@ fn at_scale_two_the_water_is_still_under_the_pointer() {
 fn a_slider_that_is_let_go_behind_a_hidden_panel_stays_put_and_a_broken_config_is_not_saved() {
     let mut desktop = Desktop::new();
     open_panel(&mut desktop);
-    for events in ["mousemove --window WINDOW 80 247 mousedown 1", "key p", "mouseup 1 key p"] {
+    for events in ["mousemove --window WINDOW 80 268 mousedown 1", "key p", "mouseup 1 key p"] {
         let before = desktop.pixels();
         desktop.xdotool(events);
         // The slider's rail, or the scene in its place.
-        desktop.expect(events, |pixels| (30..130).any(|x| pixels[(x, 247)] != before[(x, 247)]));
+        desktop.expect(events, |pixels| (30..130).any(|x| pixels[(x, 268)] != before[(x, 268)]));
     }
-    desktop.xdotool("mousemove --window WINDOW 700 247");
+    desktop.xdotool("mousemove --window WINDOW 700 268");
     desktop.expect_sleep();
     desktop.configure("speed = 99");
     desktop.expect_log("out of range");
@@ -132,4 +132,23 @@ fn a_slider_that_is_let_go_behind_a_hidden_panel_stays_put_and_a_broken_config_i
             .read("config/oilwave.toml")
             .ends_with(b"[algorithms.classic]\natten = 0.9\n")
     );
+}
+
+#[test]
+fn a_window_whose_frames_are_late_draws_at_low_detail_but_its_screenshots_are_high() {
+    let mut desktop = Desktop::new();
+    // It is green at low detail, and at high detail no software driver finishes it in time.
+    let look = "vec4 look(vec2 p) {\n#ifdef OILWAVE_LOW_DETAIL\nreturn vec4(0, 1, 0, 1) + 1e-9 * time;\n#else\n\
+        for (int i = 0; i < 400; i++) p = sin(p.yx + time);\nreturn vec4(1, 0, 0, 1) + 1e-9 * p.x;\n#endif\n}";
+    desktop.folder.write("glsl/looks/slow.glsl", look);
+    desktop.open_with(
+        desktop.oilwave("--look slow --set window.size=480x270").env("LIBGL_ALWAYS_SOFTWARE", "1"),
+        "^oilwave -",
+    );
+    desktop.expect_plain([0, 255, 0]);
+    desktop.xdotool("key s");
+    desktop.expect_log("oilwave-0001.png");
+    assert!(desktop.folder.picture("oilwave-0001.png") == plain(SIZE, [255, 0, 0]));
+    desktop.configure("detail = 'High'");
+    desktop.expect_plain([255, 0, 0]);
 }

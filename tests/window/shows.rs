@@ -144,11 +144,9 @@ fn a_take_survives_each_way_of_ending_and_overwrites_nothing() {
         }
         assert_eq!(desktop.program().code(), Some(0), "{}", desktop.log());
         desktop.xdotool("mouseup 1");
-        succeed(
-            &mut desktop.oilwave(&format!(
-                "render --script {ending}.toml --fps 5 -o a.png --heights a.pfm"
-            )),
-        );
+        succeed(&mut desktop.oilwave(&format!(
+            "render --script {ending}.toml --duration 3 --fps 5 -o a.png --heights a.pfm"
+        )));
         let (width, heights) = desktop.folder.heights("a.pfm");
         assert!(
             heights.iter().enumerate().any(|(at, it)| at % width > 220 && it.abs() > 1e-3),

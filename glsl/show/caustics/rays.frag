@@ -27,7 +27,7 @@ void main() {
 #ifdef OILWAVE_WIND
     float open_water = 1.0;
 #ifdef HAS_MASK
-    open_water = texelFetch(land_map, ivec2(inside), 0).w;
+    open_water = textureLod(land_map, inside / cells, 0.0).w;
 #endif
     // The normal holds the wind already. Beyond the border, the wind goes on.
     ripples -= open_water * textureLod(wind_slopes, (inside + light_margin) * texel, 0.0).xy;

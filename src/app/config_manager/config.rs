@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use oilwave::internal::{Size, unknown_name};
-use oilwave::{Edges, Position, Resolution, Settings, Value, Values};
+use oilwave::{Detail, Edges, Position, Resolution, Settings, Value, Values};
 use serde::{Deserialize, Deserializer};
 use smart_default::SmartDefault;
 
@@ -34,6 +34,8 @@ pub struct Config {
     pub speed: f64,
     #[serde(deserialize_with = "edges")]
     pub edges: Edges,
+    #[serde(deserialize_with = "detail")]
+    pub detail: Detail,
     #[serde(deserialize_with = "whole")]
     pub seed: i64,
     pub glsl: Option<Location>,
@@ -361,6 +363,7 @@ impl Config {
             speed: self.speed,
             wind_period: self.loop_seconds,
             edges: self.edges,
+            detail: self.detail,
             resolution: Resolution { cells, max_cells },
             splash: self.input.splash,
             wake: self.input.wake,
@@ -473,6 +476,10 @@ fn table_for(
         .iter()
         .filter(move |(own, _)| own.to_lowercase() == name)
         .flat_map(|(_, values)| values.clone())
+}
+
+fn detail<'de, D: Deserializer<'de>>(value: D) -> Result<Detail, D::Error> {
+    one_of(value, &Detail::ALL.map(|detail| (detail.name(), detail)))
 }
 
 fn edges<'de, D: Deserializer<'de>>(value: D) -> Result<Edges, D::Error> {

@@ -116,7 +116,7 @@ impl ConfigManager {
             let config =
                 self.read(&document).map(|it| self.without_missing_things(it, catalog, misfits));
             let is_misfit = config.is_ok();
-            let error = match config.and_then(|config| check(config, catalog)) {
+            let error = match config.and_then(|config| check(config, catalog, misfits)) {
                 Ok(config) => break config,
                 Err(error) => error,
             };
@@ -243,7 +243,7 @@ impl ConfigManager {
 }
 
 /// Checks the names and values that the shaders define.
-fn check(config: Config, catalog: &Catalog) -> Result<Config, KeyError> {
+fn check(config: Config, catalog: &Catalog, misfits: Misfits) -> Result<Config, KeyError> {
     catalog
         .check(&config.settings())
         .map_err(|error| KeyError::of_library(&Key::default(), error))?;
@@ -258,8 +258,11 @@ fn check(config: Config, catalog: &Catalog) -> Result<Config, KeyError> {
         checked
             .map_err(|error| KeyError { key: key.join("things"), message: error.to_string() })?;
     }
-    let names = Names { catalog, presets: &config.presets, scenes: None };
-    names.check_presets()?;
-    names.check_script(config.script.as_deref().unwrap_or_default())?;
+    // What does not fit in a change is passed over when that is made.
+    if misfits == Misfits::Refuse {
+        let names = Names { catalog, presets: &config.presets, scenes: None };
+        names.check_presets()?;
+        names.check_script(config.script.as_deref().unwrap_or_default())?;
+    }
     Ok(config)
 }

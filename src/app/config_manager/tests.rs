@@ -54,6 +54,7 @@ fn the_shipped_configs_load_and_the_commented_defaults_are_the_defaults() {
     let settings = written.settings();
     for (values, parameters) in [
         (settings.look_values("clear"), catalog.look_parameters("clear").unwrap()),
+        (settings.values_of_thing("koi"), catalog.thing_parameters("koi").unwrap()),
         (settings.material("classic"), catalog.algorithm_parameters("classic").unwrap()),
     ] {
         assert!(
@@ -61,7 +62,8 @@ fn the_shipped_configs_load_and_the_commented_defaults_are_the_defaults() {
                 && parameters.values(&values) == parameters.values(&Default::default())
         );
     }
-    (written.looks, written.algorithms, written.glsl) = Default::default();
+    (written.looks, written.algorithms, written.things, written.presets, written.glsl) =
+        Default::default();
     assert_eq!(written, default);
 }
 
@@ -219,7 +221,7 @@ fn a_unity_ini_gives_the_window_size_and_is_never_rewritten() {
     for name in ["customConfig.ini", "customConfig.txt"] {
         let (folder, manager) = open(name, INI, &[]);
         let mut manager = manager.unwrap();
-        manager.layers.set(Key::parse("speed"), 2.0.into());
+        manager.layers.set(Layer::User, Key::parse("speed"), 2.0.into());
         assert_eq!(
             manager.save(&SceneConfig::default()).unwrap(),
             folder.path().join(format!("{name}.toml"))
@@ -236,8 +238,8 @@ fn saving_keeps_comments_order_line_ends_and_edits_made_meanwhile() {
         "\u{feff}# top\r\nspeed = 1.0   # why\r\n\r\n[show]\r\n# about light\r\nlight = 1\r\n";
     let (folder, manager) = open("c.toml", text, &[]);
     let (mut manager, path) = (manager.unwrap(), folder.path().join("c.toml"));
-    manager.layers.set(Key::parse("speed"), 0.5.into());
-    manager.layers.set(Key::parse("algorithms.toy.atten"), 0.9.into());
+    manager.layers.set(Layer::User, Key::parse("speed"), 0.5.into());
+    manager.layers.set(Layer::User, Key::parse("algorithms.toy.atten"), 0.9.into());
     let edited = text.replace("light = 1", "light = 2");
     fs::write(&path, &edited).unwrap();
     manager.save(&SceneConfig::default()).unwrap();
@@ -258,8 +260,8 @@ fn saving_keeps_comments_order_line_ends_and_edits_made_meanwhile() {
 fn an_edit_in_the_file_wins_over_a_tweak_of_that_key_alone() {
     let (folder, manager) = open("c.toml", "speed = 1", &[]);
     let mut manager = manager.unwrap();
-    manager.layers.set(Key::parse("speed"), 2.0.into());
-    manager.layers.set(Key::parse("algorithm"), "toy".into());
+    manager.layers.set(Layer::User, Key::parse("speed"), 2.0.into());
+    manager.layers.set(Layer::User, Key::parse("algorithm"), "toy".into());
     fs::write(folder.path().join("c.toml"), "speed = 3").unwrap();
     let settings = manager.reread().unwrap().config(&catalog(), Misfits::Refuse).unwrap();
     assert_eq!((settings.speed, settings.algorithm.as_str()), (3.0, "toy"));
@@ -270,7 +272,7 @@ fn a_new_table_goes_below_the_shipped_configs_comments() {
     let shipped = BUILT_IN.replace("../glsl", ".");
     let (_folder, manager) = open("c.toml", &shipped, &[]);
     let mut manager = manager.unwrap();
-    manager.layers.set(Key::parse("algorithms.toy.atten"), 0.9.into());
+    manager.layers.set(Layer::User, Key::parse("algorithms.toy.atten"), 0.9.into());
     manager.save(&SceneConfig::default()).unwrap();
     assert_eq!(text_of(&manager), format!("{shipped}\n[algorithms.toy]\natten = 0.9\n"));
 }
@@ -283,7 +285,8 @@ fn saving_writes_an_algorithm_only_if_the_user_chose_it() {
     let scene = manager.config(&catalog(), Misfits::Refuse).unwrap().scenes.remove(0);
     manager.layers.enter_scene(&scene, true);
     for (chosen, expected) in [(None, "toy"), (Some("water"), "water")] {
-        chosen.inspect(|&name| manager.layers.set(Key::parse("algorithm"), name.into()));
+        chosen
+            .inspect(|&name| manager.layers.set(Layer::User, Key::parse("algorithm"), name.into()));
         manager.save(&scene).unwrap();
         assert_eq!(text_of(&manager), text.replace("toy", expected));
         assert_eq!(manager.config(&catalog(), Misfits::Refuse).unwrap().algorithm, expected);
@@ -294,7 +297,7 @@ fn saving_writes_an_algorithm_only_if_the_user_chose_it() {
 fn a_saved_value_stays_though_the_command_line_set_its_whole_table() {
     let (_folder, manager) = open("c.toml", "", &[("rain", "{rate=5}")]);
     let mut manager = manager.unwrap();
-    manager.layers.set(Key::parse("rain.rate"), 9.into());
+    manager.layers.set(Layer::User, Key::parse("rain.rate"), 9.into());
     manager.save(&SceneConfig::default()).unwrap();
     assert_eq!(
         manager.reread().unwrap().config(&catalog(), Misfits::Refuse).unwrap().rain.rate,
@@ -313,7 +316,7 @@ fn what_is_saved_loads_by_itself_whatever_the_algorithm_is_called() {
     .unwrap();
     let (_folder, manager) = open("c.toml", "", &[("glsl", shaders.path().to_str().unwrap())]);
     let mut manager = manager.unwrap();
-    manager.layers.set(Key::new(&["algorithms", "jelly.v2", "radius"]), 0.1.into());
+    manager.layers.set(Layer::User, Key::new(&["algorithms", "jelly.v2", "radius"]), 0.1.into());
     let config = Some(manager.save(&SceneConfig::default()).unwrap());
     let mut alone = ConfigManager::new(&[], &Options { config, ..Options::default() }).unwrap();
     let catalog = Catalog::new(&alone.shaders().unwrap());
@@ -323,6 +326,6 @@ fn what_is_saved_loads_by_itself_whatever_the_algorithm_is_called() {
     );
 
     let saved = text_of(&manager);
-    manager.layers.set(Key::new(&["speed"]), 99.into());
+    manager.layers.set(Layer::User, Key::new(&["speed"]), 99.into());
     assert!(manager.save(&SceneConfig::default()).is_err() && text_of(&manager) == saved);
 }

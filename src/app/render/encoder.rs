@@ -121,7 +121,8 @@ fn h264(
     if encoders.contains(&"libx264") {
         let efforts = [
             "-crf 26 -preset ultrafast",
-            "-crf 19 -preset superfast -b_strategy 0 -sc_threshold 0",
+            // Looking ahead keeps a calm clip small.
+            "-crf 18 -preset superfast -b_strategy 0 -sc_threshold 0 -mbtree 1 -rc-lookahead 10",
             "-crf 11 -preset slow",
         ];
         return Ok(format!("libx264 {}", efforts[quality as usize]));

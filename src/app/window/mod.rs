@@ -1,5 +1,6 @@
 //! The window: events become actions, one session owns the state, and the panel sees a view of it.
 
+mod auto_detail;
 mod event_loop;
 mod keys;
 mod memory;

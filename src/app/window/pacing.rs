@@ -45,10 +45,20 @@ impl Pacing {
         self.last_frame = None;
     }
 
+    /// The seconds since the last frame began, and the most that there should be. Nothing is late at 60 a second.
+    pub fn interval(&self, now: Instant) -> (f64, f64) {
+        let due = self.of_monitor.as_secs_f64().max(self.capped()).max(1.0 / 60.0);
+        (self.last_frame.map_or(due, |last| (now - last).as_secs_f64()), due)
+    }
+
+    fn capped(&self) -> f64 {
+        if self.max_fps > 0.0 { self.max_fps.max(1.0).recip() } else { 0.0 }
+    }
+
     /// The seconds that the frame beginning `now` covers. After a sleep that is one step, so that
     /// the touch that ended the sleep shows; after a stall or a suspend it is a few.
     pub fn begin_frame(&mut self, now: Instant) -> f64 {
-        let capped = if self.max_fps > 0.0 { self.max_fps.max(1.0).recip() } else { 0.0 };
+        let capped = self.capped();
         let interval = self.of_monitor.max(Duration::from_secs_f64(capped));
         self.next_frame = (self.next_frame + interval).clamp(now + interval / 2, now + interval);
         let elapsed = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());

@@ -3,12 +3,14 @@
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use oilwave::Detail;
 use oilwave::internal::{GlWindow, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::ModifiersState;
 use winit::window::Fullscreen;
 
+use super::auto_detail::AutoDetail;
 use super::pacing::Pacing;
 use super::panel::Gui;
 use super::problems::Origin;
@@ -24,6 +26,7 @@ pub struct Screen {
     session: Session,
     gui: Gui,
     pacing: Pacing,
+    auto_detail: AutoDetail,
     modifiers: ModifiersState,
     size: Size,
     /// What the window has been set to, so that only a change is sent to the desktop.
@@ -59,6 +62,7 @@ impl Screen {
             )?,
             gui: Gui::default(),
             pacing,
+            auto_detail: AutoDetail::default(),
             modifiers: ModifiersState::default(),
             size,
             placed,
@@ -163,6 +167,7 @@ impl Screen {
             return Ok(());
         }
         let start = Instant::now();
+        let (interval, due) = self.pacing.interval(start);
         let elapsed = self.pacing.begin_frame(start);
         let Some(target) = self.gl_window.target(self.size) else {
             self.session.is_dirty = true;
@@ -170,7 +175,14 @@ impl Screen {
             self.gl_window.resize(self.size);
             return Ok(self.gl_window.gl.check_health()?);
         };
+        let is_auto = self.session.config().detail == Detail::Auto;
+        let is_timed = is_auto && self.auto_detail.wants_cost(interval, due);
+        let now = || is_timed.then(|| (self.gl_window.gl.finish(), Instant::now()).1);
+        let began = now();
         self.session.frame(target, elapsed)?;
+        let cost = began.zip(now()).map(|(began, ended)| (ended - began).as_secs_f64());
+        is_auto.then(|| self.auto_detail.note_frame(interval, due, cost));
+        self.session.is_late = self.auto_detail.is_low;
         let view = self.session.view();
         let actions = self.gui.draw(event_loop, &self.gl_window, &view, start);
         self.gl_window.present()?;

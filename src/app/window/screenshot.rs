@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use oilwave::Detail;
 use oilwave::internal::{Format, RenderTexture, Size};
 
 use crate::app::init::write_new;
@@ -15,6 +16,8 @@ pub fn save(water: &mut WaterManager, size: Size) -> Result<PathBuf> {
     let gl = water.gl.clone();
     let target = RenderTexture::new(&gl.enter(), size, Format::RGBA8)?;
     water.backdrop.finish(&gl.enter(), size)?;
+    // The next frame goes back to the window's own.
+    water.set_detail(Detail::High)?;
     water.draw(target.as_target(), None)?;
     let mut pixels = vec![0; target.texture.bytes()];
     target.texture.read(&gl.enter(), &mut pixels);

@@ -50,6 +50,9 @@ pub struct Session {
     reload_by: Option<Instant>,
     /// Something has changed since the last frame.
     pub is_dirty: bool,
+    /// Frames at high detail would be late.
+    pub is_late: bool,
+    has_rehearsed: bool,
 }
 
 impl Session {
@@ -91,6 +94,8 @@ impl Session {
             blank_files,
             reload_by: None,
             is_dirty: true,
+            is_late: false,
+            has_rehearsed: false,
         };
         session.show_first_scene()?;
         session.problems.set(Origin::Shaders, faults.shaders);

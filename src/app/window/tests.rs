@@ -24,7 +24,7 @@ use crate::app::input::{Inputs, Recorder, WindowArea};
 use crate::app::project::Project;
 use crate::app::water_manager::WaterManager;
 
-#[allow(unsafe_code)]
+#[allow(unsafe_code, dead_code)]
 #[path = "../../../benches/ratios/calls.rs"]
 mod calls;
 
@@ -348,7 +348,7 @@ fn a_steady_frame_makes_few_draws_and_asks_the_driver_nothing() {
     )
     .unwrap();
     let target = RenderTexture::new(&gl.enter(), SIZE, Format::RGBA8).unwrap();
-    let [_, [draws, queries]] = [(); 2].map(|()| {
+    let [_, [draws, queries, _]] = [(); 2].map(|()| {
         (0..120).for_each(|_| session.frame(target.as_target(), 1.0 / 60.0).unwrap());
         calls::take_counts()
     });

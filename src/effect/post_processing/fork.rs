@@ -19,6 +19,7 @@ impl OilWavePostProcessing {
             materials: self.materials.clone(),
             water: self.water.as_ref().map(|water| water.copy(gl)).transpose()?,
             show: None,
+            reduced: None,
             memory: self.memory.as_ref().map(copy).transpose()?,
             memory_show: None,
             next_scene: None,

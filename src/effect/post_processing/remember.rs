@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::gl::{Scope, Source};
 use crate::rect::Rect;
 use crate::resolution_adapt::{Grid, grid_size};
-use crate::settings::Resolution;
+use crate::settings::{Detail, Resolution};
 use crate::shader::PassName;
 
 impl OilWavePostProcessing {
@@ -42,7 +42,7 @@ impl OilWavePostProcessing {
                 gl.texture_limit(),
             )
         });
-        let layout = Layout::new(gl, look, PassName::Remember, grid, size);
+        let layout = Layout::new(gl, (look, PassName::Remember), Detail::High, grid, size);
         WaterWaveShow::lay_out(&mut self.memory_show, gl, layout)?;
         let memory = match &mut self.memory {
             Some(memory) if memory.size() == size => memory,
@@ -71,6 +71,7 @@ impl OilWavePostProcessing {
             self.clock.newest(),
             (&self.wind_waves, period),
         ));
+        show.draw_wind(gl, look, &uniforms);
         memory.step(gl, look, |target| {
             show.draw(
                 gl,

@@ -1,7 +1,7 @@
 //! WaterWaveShow: the scene, seen through the water.
 
 use super::caustics::Caustics;
-use super::layout::Layout;
+use super::layout::{Layout, reads_shape};
 use super::shape::Shape;
 use super::wind::{Wind, WindWaves};
 use crate::clock::{Moment, shader_time};
@@ -73,7 +73,10 @@ impl WaterWaveShow {
     }
 
     fn new(gl: &Scope, layout: Layout) -> Result<Self, Error> {
-        let wind = || RenderTexture::new(gl, layout.lit_cells(), Format::RGBA32F.unfiltered());
+        // Rays that are further apart than the cells lie between them.
+        let format =
+            if layout.cells_per_ray == 1 { Format::RGBA32F.unfiltered() } else { Format::RGBA32F };
+        let wind = || RenderTexture::new(gl, layout.lit_cells(), format);
         Ok(Self {
             layout,
             shape: Shape::new(gl, layout)?,
@@ -108,21 +111,21 @@ impl WaterWaveShow {
             .with_texture("caustic_light", self.caustics.as_ref().map(Caustics::light))
     }
 
-    /// Draws `areas` of the target. For less than all of it, each pixel must read only its own water.
-    pub fn draw(&mut self, gl: &Scope, frame: &ShowFrame, areas: &[Rect]) {
-        let ShowFrame { look, uniforms, water, .. } = frame;
-        let reads = |name| look.pass_uses(frame.pass, name);
-        if !["surface", "wind_slopes", "caustic_light"].into_iter().any(reads) {
-            return frame.fill(gl, frame.pass, areas);
-        }
+    /// Call it before anything that reads the wind's waves is drawn.
+    pub fn draw_wind(&mut self, gl: &Scope, look: &Material, uniforms: &Uniforms) {
         let blows = Wind::of(look).blows();
         if let Some(slopes) = self.wind.as_ref().filter(|_| blows || self.wind_blew) {
             look.draw(gl, PassName::Wind, uniforms, slopes, [slopes.area()]);
         }
         self.wind_blew = blows;
-        self.shape.draw(gl, look, uniforms, areas, frame.target.size);
-        if let Some(caustics) = &mut self.caustics {
-            caustics.draw(gl, look, uniforms, &water.activity);
+    }
+
+    /// Draws `areas` of the target. For less than all of it, each pixel must read only its own water.
+    pub fn draw(&mut self, gl: &Scope, frame: &ShowFrame, areas: &[Rect]) {
+        let ShowFrame { look, uniforms, .. } = frame;
+        if reads_shape(look, frame.pass) {
+            self.shape.draw(gl, look, uniforms, areas, frame.target.size);
+            self.caustics.iter_mut().for_each(|caustics| caustics.draw(gl, look, uniforms));
         }
         frame.fill(gl, frame.pass, areas);
     }

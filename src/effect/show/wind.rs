@@ -27,7 +27,7 @@ const GOLDEN: f64 = 0.618_033_988_749_895;
 const PLASTIC: f64 = 0.754_877_666_246_693;
 
 /// A wave fades out and in again over so many steps, to take a new direction and size.
-const RENEWAL_STEPS: u32 = 32;
+const RENEWAL_STEPS: u32 = 80;
 /// A change of more than so many degrees, or this share of the scale, is no glide and is made at once.
 const CUT_DEGREES: f32 = 12.0;
 const CUT_SCALE: f32 = 0.12;

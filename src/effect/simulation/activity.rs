@@ -37,15 +37,7 @@ impl Activity {
         self.overall.height == 0.0
     }
 
-    /// That of the tile at `x` and `y` or, beyond the border, of the nearest one.
-    pub fn nearest(&self, x: i32, y: i32) -> Report {
-        let [columns, rows] = Rect::of(self.tiles).max;
-        self.reports[(y.clamp(0, rows - 1) * columns + x.clamp(0, columns - 1)) as usize]
-    }
-
     pub fn note_push(&mut self, cells: Rect) {
-        // The ring has left the push before a survey sees it, and caustics need a fine mesh under it.
-        let cells = cells.widened([TILE / 2; 2]);
         let tiles = cells.scaled_outwards([TILE; 2], [1, 1]).within(Rect::of(self.tiles));
         let Rect { min, max } = tiles.unwrap_or_default();
         for (x, y) in (min[1]..max[1]).flat_map(|y| (min[0]..max[0]).map(move |x| (x, y))) {

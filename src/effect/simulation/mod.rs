@@ -22,5 +22,5 @@ pub use custom_render_texture::{CustomRenderTexture, Heights};
 pub use force::Force;
 pub use mask::Mask;
 pub use memory::Memory;
-pub use survey::{Report, SURVEY_PERIOD, tiles_of};
+pub use survey::{Report, SURVEY_PERIOD};
 pub use water::Water;

@@ -56,6 +56,10 @@ impl Skip {
         let reach = probe::reach(materials).ok().or_else(any_reach).filter(|_| !self.is_off);
         self.reaches.rotate_right(1);
         self.reaches[0] = reach.unwrap_or(u32::MAX);
+        if reach.is_none() {
+            self.stepped = (None, vec![Rect::of(water.grid.field())]);
+            return &self.stepped.1;
+        }
         let key = Some((water.activity.revision, self.spread()));
         if self.stepped.0 != key {
             let tiles = not_flat(&water.activity, self.spread()).filled_if_dense().cover();

@@ -4,7 +4,7 @@ use egui::{
     Area, CollapsingHeader, Color32, ComboBox, Context, Id, Label, RichText, ScrollArea, Slider,
     SliderClamping, Ui,
 };
-use oilwave::{Edges, Value};
+use oilwave::{Detail, Edges, Value};
 
 use super::notices::card;
 use crate::app::action::{Action, Choice};
@@ -66,15 +66,20 @@ pub fn panel(
                 .max_height(height - HEAD_AND_FOOT)
                 .show(ui, |ui| contents(ui, view, actions));
             ui.separator();
-            ui.add(Label::new(RichText::new(describe(&view.water.renderer)).small()).truncate());
+            ui.add(Label::new(RichText::new(describe(view)).small()).truncate());
         });
     });
     shown.response.rect
 }
 
-fn describe(renderer: &str) -> String {
-    let is_software = SOFTWARE.iter().any(|word| renderer.to_lowercase().contains(word));
-    format!("{} {renderer}", if is_software { "No GPU, so it is slow:" } else { "Drawn by" })
+fn describe(View { project, water, .. }: &View) -> String {
+    let detail = match (project.config.detail, water.effect.settings().detail) {
+        (Detail::Auto, Detail::Low) => "Low detail, as frames were late.",
+        (_, Detail::Low) => "Low detail.",
+        _ => "High detail.",
+    };
+    let is_software = SOFTWARE.iter().any(|word| water.renderer.to_lowercase().contains(word));
+    format!("{detail} {} {}", if is_software { "No GPU:" } else { "Drawn by" }, water.renderer)
 }
 
 fn contents(ui: &mut Ui, View { project, water, playlist, .. }: &View, actions: &mut Vec<Action>) {

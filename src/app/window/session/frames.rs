@@ -1,8 +1,8 @@
 //! The session's time: whether a frame is needed, and making one.
 
 use anyhow::{Error, Result};
-use oilwave::Target;
 use oilwave::internal::Size;
+use oilwave::{Detail, Target};
 
 use super::Session;
 use crate::app::config_manager::Layer;
@@ -79,11 +79,24 @@ impl Session {
         of_scenes.into_iter().try_for_each(|change| self.change(change, Layer::Cue)).and(advanced)
     }
 
+    fn draw(&mut self, target: Target) -> Result<()> {
+        let detail = match self.config().detail {
+            Detail::Auto if self.is_late => Detail::Low,
+            detail => detail,
+        };
+        let water = &mut self.director.water;
+        water.set_detail(detail)?;
+        if !std::mem::replace(&mut self.has_rehearsed, true) {
+            water.rehearse(target)?;
+        }
+        water.draw(target, None)
+    }
+
     /// Fails only if the context is lost.
     pub fn frame(&mut self, target: Target, elapsed: f64) -> Result<()> {
         let advanced = self.advance(target.size, elapsed);
         self.is_dirty = false;
-        let drawn = advanced.and(self.director.water.draw(target, None));
+        let drawn = advanced.and(self.draw(target));
         let error =
             drawn.and_then(|()| Ok(self.director.water.effect.check_stability(false)?)).err();
         if let Some(motion) = self.director.water.motion().filter(|_| self.toggles.shows_touches) {

@@ -192,3 +192,45 @@ fn a_random_performance_renders_to_the_windows_frames() {
         }
     }
 }
+
+#[test]
+fn the_manuals_floor_has_an_island_and_fish_and_goes_to_evening_on_one_message() {
+    let (fixture, page) = (Fixture::new(), include_str!("../../../../docs/installations.md"));
+    let recipe = page.split("```toml\n").find(|it| it.contains("walk.mp4")).unwrap();
+    let sockets = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
+    let [tuio, osc] = sockets.map(|socket| socket.local_addr().unwrap().port());
+    // As written, but on ports that are free and on a small grid.
+    let recipe = (recipe.split("```").next().unwrap().replace("cells = 400", "cells = 36"))
+        .replace("3333", &tuio.to_string())
+        .replace("9000", &osc.to_string());
+    fixture.write("config.toml", &recipe);
+    fixture.write("assets/.keep", "");
+    std::fs::copy(fixture.path("a.png"), fixture.path("assets/a.png")).unwrap();
+    let island = image::GrayImage::from_fn(64, 36, |x, _| [if x > 50 { 0 } else { 255 }].into());
+    island.save(fixture.path("island.png")).unwrap();
+    let mut ffmpeg = crate::app::ffmpeg::command("ffmpeg");
+    ffmpeg.args(["-f", "lavfi", "-i", "color=s=64x36:d=1", "walk.mp4"]);
+    assert!(ffmpeg.current_dir(&fixture.folder).status().unwrap().success());
+
+    let mut session = fixture.open(&[]);
+    let warmth = |session: &mut Session, seconds| {
+        let pixels = frame(&fixture, session, seconds);
+        assert_eq!(pixels[18 * 64 + 60], [200, 200, 200, 255]);
+        pixels.iter().map(|it| f32::from(it[0]) - f32::from(it[2])).sum::<f32>()
+            / pixels.len() as f32
+    };
+    let noon = warmth(&mut session, 0.5);
+    assert!(page.contains(r#"send_message("/oilwave/preset", ["evening", 30.0])"#));
+    let args = vec![OscType::String("evening".to_owned()), OscType::Float(30.0)];
+    let message = OscPacket::Message(OscMessage { addr: "/oilwave/preset".to_owned(), args });
+    let sender = UdpSocket::bind("127.0.0.1:0").unwrap();
+    sender.send_to(&rosc::encoder::encode(&message).unwrap(), ("127.0.0.1", osc)).unwrap();
+    poll_until(&mut session, |session| !session.config().looks.is_empty());
+    let [soon, half_way, evening] =
+        [0.5, 14.5, 15.0].map(|seconds| warmth(&mut session, seconds) - noon);
+    assert!(
+        soon.abs() < 5.0 && half_way > 10.0 && evening > half_way + 10.0,
+        "{soon} {half_way} {evening}"
+    );
+    assert!(session.config().chosen_things == ["koi", "petals"] && problems(&session).is_empty());
+}
