@@ -11,6 +11,8 @@ use super::action::{Action, Choice, KEY_FADE};
 use super::config_manager::{Change, Config, ConfigManager, Given, Key, Layers, Misfits, Options};
 use super::scene::expand_all;
 
+type Adjustment = Rc<dyn Fn(&mut Config)>;
+
 #[derive(Clone)]
 pub struct Project {
     pub manager: ConfigManager,
@@ -18,7 +20,7 @@ pub struct Project {
     pub shaders: Rc<Shaders>,
     pub catalog: Rc<Catalog>,
     /// What `render` does to the config, each time that that is put together.
-    adjustments: Vec<Rc<dyn Fn(&mut Config)>>,
+    adjustments: Vec<Adjustment>,
 }
 
 /// A project's files as they are on disk, good or not.
@@ -117,7 +119,7 @@ impl Project {
     pub fn toggle_things(&self, name: &str) -> Action {
         let chosen = &self.config.chosen_things;
         let others = chosen.iter().map(String::as_str).filter(|it| *it != name);
-        let added = Some(name).filter(|_| chosen.iter().all(|it| it != name));
+        let added = chosen.iter().all(|it| it != name).then_some(name);
         let names = Given::Names(others.chain(added).map(str::to_owned).collect());
         Action::Change(Change::of(&["chosen_things"], names).over(KEY_FADE))
     }

@@ -153,7 +153,7 @@ impl Program {
     pub fn feed(&self, gl: &Scope, parameters: &LookValues, ours: &Uniforms) -> &Self {
         self.activate(gl);
         for uniform in &self.uniforms {
-            let ours = Some(ours).filter(|_| !uniform.is_parameter);
+            let ours = (!uniform.is_parameter).then_some(ours);
             let parameter = parameters.get(&uniform.name);
             if let Some(unit) = uniform.unit {
                 let binding = match (ours.and_then(|it| it.texture(&uniform.name)), parameter) {

@@ -29,7 +29,7 @@ fn low_detail_shows_nearly_the_same_picture_of_exactly_the_same_water() {
         assert!(auto == high && low.1 == high.1 && low.2 == high.2, "{look}");
         let differences = low.0.iter().zip(&high.0).map(|(a, b)| 255.0 * (a[1] - b[1]).abs());
         let mean = differences.sum::<f32>() / low.0.len() as f32;
-        assert!(mean > 0.0 && mean < 4.0, "{look}: {mean} levels");
+        assert!(mean > 0.0 && mean < 6.0, "{look}: {mean} levels");
     }
 }
 

@@ -102,7 +102,7 @@ fn perform(gpu: &Gpu, seed: u64) -> f32 {
     let bars = Mask::new([1, 1], [255]).unwrap().placed([0.2, 0.0, 0.6, 1.0]);
     let masks = [None, None, Some(islands.unwrap()), Some(bars.unwrap())];
 
-    let detail = [Detail::High, Detail::High, Detail::Low][seed as usize % 3];
+    let detail = if seed % 5 < 2 { Detail::Low } else { Detail::High };
     let mut wanted =
         Settings { detail, edges: Edges::ALL[random.usize(..2)], ..settings("odd", cells, &[]) };
     wanted
@@ -111,7 +111,7 @@ fn perform(gpu: &Gpu, seed: u64) -> f32 {
     let mut effects = [true, false].map(|skips| {
         let mut effect = gpu.effect_with(&shaders, wanted.clone());
         effect.set_skipping(skips);
-        effect.set_settling(Some(0.6).filter(|_| seed.is_multiple_of(3)));
+        effect.set_settling(seed.is_multiple_of(3).then_some(0.6));
         effect
     });
     let (is_still, mut mask, mut skipped) = (random.bool(), random.usize(..4), 0);

@@ -13,7 +13,7 @@ fn recipe<'a>(page: &'a str, heading: &str) -> &'a str {
 fn the_manuals_logo_starts_hidden_in_a_storm_and_ends_clean() {
     let (folder, page) = (Folder::new(), include_str!("../../docs/clips.md"));
     let is_ink = |x: u32, y: u32| {
-        (20..70).contains(&x) && (20..70).contains(&y) && (x / 5 + y / 10) % 2 == 0
+        (20..70).contains(&x) && (20..70).contains(&y) && (x / 5 + y / 10).is_multiple_of(2)
     };
     image::RgbaImage::from_fn(90, 90, |x, y| [200, 40, 40, 255 * u8::from(is_ink(x, y))].into())
         .save(folder.path("logo.png"))

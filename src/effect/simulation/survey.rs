@@ -71,7 +71,8 @@ impl Survey {
         let mut reports = None;
         if std::mem::take(&mut self.is_under_way) {
             self.read_back.finish(gl, |bytes| {
-                let pairs = bytes.chunks_exact(8).map(bytemuck::pod_read_unaligned::<[f32; 2]>);
+                let pairs =
+                    bytes.as_chunks().0.iter().copied().map(bytemuck::cast::<[u8; 8], [f32; 2]>);
                 reports = Some(pairs.map(|[height, slope]| Report { height, slope }).collect());
             });
         }

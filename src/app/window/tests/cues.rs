@@ -196,7 +196,8 @@ fn a_random_performance_renders_to_the_windows_frames() {
 #[test]
 fn the_manuals_floor_has_an_island_and_fish_and_goes_to_evening_on_one_message() {
     let (fixture, page) = (Fixture::new(), include_str!("../../../../docs/installations.md"));
-    let recipe = page.split("```toml\n").find(|it| it.contains("walk.mp4")).unwrap();
+    let recipe =
+        page.split("```toml\n").skip(1).find(|it| it.contains("source = \"walk.mp4")).unwrap();
     let sockets = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
     let [tuio, osc] = sockets.map(|socket| socket.local_addr().unwrap().port());
     // As written, but on ports that are free and on a small grid.
