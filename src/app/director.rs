@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use oilwave::Value;
 use oilwave::internal::Size;
 
@@ -132,6 +132,11 @@ impl Director {
         scene: Option<ReadyScene>,
     ) -> Result<()> {
         let (entered, backdrop) = scene.unzip();
+        backdrop
+            .as_ref()
+            .unwrap_or(&self.water.backdrop)
+            .live()
+            .map_or(Ok(()), |it| it.check(change))?;
         let candidate = self.project.with(|layers| {
             entered.iter().for_each(|scene| layers.enter_scene(scene, false));
             change
@@ -186,6 +191,20 @@ impl Director {
     pub fn rewind(&mut self) -> Result<()> {
         (self.next_cue, self.origin) = (0, self.time);
         self.water.rewind()
+    }
+
+    /// Makes none of the script's changes until the next [`Self::rewind`].
+    pub fn hold_changes(&mut self) {
+        self.next_cue = self.cues.len();
+    }
+
+    /// Fails if a change in the script does not suit the GLSL scene that shows.
+    pub fn check_script(&self) -> Result<()> {
+        let live = self.water.backdrop.live();
+        self.cues.iter().try_for_each(|(at, change)| {
+            let checked = live.map_or(Ok(()), |live| live.check(change));
+            checked.with_context(|| format!("the script's change at {at} s"))
+        })
     }
 
     /// Whether the script changes anything.

@@ -199,6 +199,7 @@ impl Offline {
         let large = || RenderTexture::new(&gl.enter(), twice, Format::RGBA8);
         let doubled = if supersamples && fits(twice) { Some([large()?, large()?]) } else { None };
         let director = Director::new(project, water);
+        director.check_script()?;
         Ok(Self {
             director,
             settles_at: None,

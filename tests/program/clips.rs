@@ -278,7 +278,7 @@ fn ctrl_c_or_a_closed_pipe_leaves_no_file_and_no_child() {
 #[test]
 fn the_wind_closes_in_a_loop() {
     let folder = Folder::new();
-    let arguments = "render --look pond --set script=[] --set resolution.cells=64 --size 96x64 --duration 2 --fps 20 --loop -o -";
+    let arguments = "render --look pond --things= --set script=[] --set resolution.cells=64 --size 96x64 --duration 2 --fps 20 --loop -o -";
     let bytes = succeed(&mut folder.oilwave(arguments));
     let frames: Vec<_> = bytes.chunks(96 * 64 * 4).collect();
     let change = |from: usize| mean_difference(frames[from], frames[(from + 1) % 40]);

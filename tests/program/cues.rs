@@ -76,6 +76,7 @@ fn a_wrong_change_is_refused_with_its_line_when_the_file_loads() {
         ("set = { looks.pnd.wind = 1 }", "`pond`"),
         ("set = { look = 'pnd' }", "`pond`"),
         ("set = { scene = 'pebles.jpg' }", "`pebbles.jpg`"),
+        ("set = { scene = ['pool'] }", "no list"),
         ("set = { rain.rate = -1 }", "out of range"),
         ("set = { speed = 'fast' }", "a number"),
         ("set = { osc.listen = 9000 }", "a key that a change can have"),
@@ -99,4 +100,38 @@ fn a_wrong_change_is_refused_with_its_line_when_the_file_loads() {
     assert!(
         refusal(&mut folder.oilwave("render --config c.toml -o a.png"), 1).contains("c.toml:3: ")
     );
+}
+
+#[test]
+fn a_change_for_a_glsl_scene_is_checked_against_its_parameters() {
+    let folder = Folder::new();
+    for (value, words) in [("ridges=9999", "out of range"), ("riges=9", "`ridges`")] {
+        let script = format!("--set script=[{{at=9,set={{scene_parameters.sand.{value}}}}}]");
+        let message = refusal(
+            &mut folder.oilwave(&format!("render built-in:sand.glsl {script} -o a.png")),
+            1,
+        );
+        assert!(message.contains("at 9 s") && message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_loop_shows_a_change_and_fades_back_to_its_start() {
+    let folder = Folder::new();
+    folder.write(
+        "glsl/looks/red.glsl",
+        "#pragma parameter red \"Red\" 0 0 1\nvec4 look(vec2 p) { return vec4(red, 0, 0, 1); }",
+    );
+    let script = "--set script=[{at=0.5,set={looks.red.red=1}}] --set resolution.cells=8";
+    let clip = succeed(&mut folder.oilwave(&format!("render --glsl glsl --look red --things= {script} --loop --duration 2 --fps 4 --size 1x1 -o -")));
+    assert_eq!(Vec::from_iter(clip.chunks(4).map(|it| it[0])), [0, 0, 0, 255, 255, 255, 128, 0]);
+}
+
+#[test]
+fn a_clip_of_water_that_never_rests_ends_six_seconds_after_its_script() {
+    let script =
+        "--set script=[{at=1,drop=[0.5,0.5]}] --set resolution.cells=48 --algorithm classic";
+    let clip =
+        succeed(&mut Folder::new().oilwave(&format!("render {script} --fps 4 --size 1x1 -o -")));
+    assert_eq!(clip.len() / 4, 7 * 4);
 }

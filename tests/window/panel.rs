@@ -66,7 +66,8 @@ fn with_no_config_save_makes_one_and_says_where() {
     desktop.program().signal("TERM");
     desktop.program().code();
     desktop.open("");
-    for title in ["toy - pebbles.jpg - pond", "lake - pool.jpg - pond", "lake - sand.glsl - pond"] {
+    for title in ["toy - pebbles.jpg - pond", "water - pool.jpg - pond", "water - sand.glsl - pond"]
+    {
         desktop.expect_title(title);
         desktop.xdotool("key ctrl+i");
     }

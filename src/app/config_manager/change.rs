@@ -129,6 +129,9 @@ fn flatten(
         names => serde_json::from_value(names).ok().map(Given::Names),
     };
     let given = given.ok_or_else(|| format!("`{key}` must be a number, a colour or a name"))?;
+    if key.0 == ["scene"] && matches!(given, Given::Names(_)) {
+        return Err("`scene` must be one name or number, and no list".to_owned());
+    }
     if let [_, table, _] = &mut key.0[..] {
         *table = table.to_lowercase();
     }

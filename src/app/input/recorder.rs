@@ -60,8 +60,6 @@ pub struct Recorder {
     entries: usize,
     /// Those that reached the end of the last step.
     strokes: Vec<Stroke>,
-    /// The options that give the window's algorithm and look, when last noted.
-    options: String,
     has_rain: bool,
     has_begun: bool,
     /// What it has said that it cannot hold.
@@ -85,7 +83,6 @@ impl Recorder {
             bytes: 0,
             entries: 0,
             strokes: Vec::new(),
-            options: String::new(),
             has_rain: false,
             has_begun: false,
             told: BTreeSet::new(),
@@ -94,10 +91,7 @@ impl Recorder {
 
     fn begin(&mut self) {
         if !std::mem::replace(&mut self.has_begun, true) {
-            let options = &self.options;
-            self.write(&format!(
-                "# A take for `oilwave render --script`. The window began with {options}.\n"
-            ));
+            self.write("# A take for `oilwave render --script`. Give that the config and the options that the window had.\n");
             if self.has_rain {
                 self.write(&entry(0.0, "set = { rain.rate = 0 } # its drops follow", 1.0, 1.0));
             }
@@ -128,11 +122,6 @@ impl Recorder {
 
 impl InputSource for Recorder {
     fn configure(&mut self, config: &Config, _: &mut Feed) -> Result<()> {
-        let Config { algorithm, look, chosen_things, .. } = config;
-        self.options = format!("--algorithm {algorithm:?} --look {look:?}");
-        if !chosen_things.is_empty() {
-            self.options += &format!(" --things {:?}", chosen_things.join(","));
-        }
         self.has_rain = config.rain.rate > 0.0;
         let mut sources =
             config.scenes.iter().map(|scene| &scene.source).chain(&config.motion.source);

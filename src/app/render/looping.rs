@@ -19,6 +19,8 @@ const OVERLAP_SECONDS: f64 = 0.5;
 const SETTLED: f32 = 1e-4;
 /// The longest-lived shipped material has forgotten its start by then.
 const MOST_STEPS: f64 = 20_000.0;
+/// Things may press on the water in a way that never repeats, and the end is faded for them anyway.
+const MOST_STEPS_WITH_THINGS: f64 = 600.0;
 
 /// How many of a clip's `frames` are faded.
 pub fn overlap_frames(frames: u64, fps: f64) -> u64 {
@@ -77,7 +79,9 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
         * Settings::STEPS_PER_SECOND
         * offline.director.water.effect.settings().speed;
     let (mut before, mut repeats) = (Vec::new(), false);
-    for _ in 0..(MOST_STEPS / steps.max(1.0)).ceil().max(2.0) as u32 {
+    let has_things = !offline.director.water.effect.settings().chosen_things.is_empty();
+    let most_steps = if has_things { MOST_STEPS_WITH_THINGS } else { MOST_STEPS };
+    for _ in 0..(most_steps / steps.max(1.0)).ceil().max(2.0) as u32 {
         run_water(offline, frames, fps)?;
         let now = offline.director.water.effect.heights().values;
         repeats = now.len() == before.len()
@@ -88,8 +92,7 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
         }
     }
     let effect = &offline.director.water.effect;
-    let remembers = effect.views().any(|it| matches!(it, View::Flow | View::Memory))
-        || !effect.settings().chosen_things.is_empty();
+    let remembers = effect.views().any(|it| matches!(it, View::Flow | View::Memory)) || has_things;
     let faded = if repeats
         && !remembers
         && !offline.director.has_cues()
@@ -121,7 +124,9 @@ pub fn prepare(offline: &mut Offline, frames: u64, overlap: u64, fps: f64) -> Re
 
 /// Runs the first `frames` of a round, unseen and with the scene held.
 fn run_water(offline: &mut Offline, frames: u64, fps: f64) -> Result<()> {
-    offline.director.rewind()?;
+    // The clip must begin with the config's values, so the script's changes wait for that.
+    offline.director.water.rewind()?;
+    offline.director.hold_changes();
     (0..frames).try_for_each(|_| {
         check_interrupt()?;
         offline.advance_water(1.0 / fps)

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use image::RgbaImage;
 use oilwave::internal::{
     BLOCK, Pass, Program, Rect, RenderTexture, Scope, Size, TIME_PERIOD, Texture, Uniforms, Wrap,
@@ -13,7 +13,7 @@ use oilwave::{LookValues, Parameters, Position, Shaders};
 use super::content::LiveSource;
 use super::shadertoy::{translate_names, zero_variables};
 use super::textures::{Textures, upload};
-use crate::app::config_manager::{Config, Key, library_values};
+use crate::app::config_manager::{Change, Config, Key, library_values};
 
 const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 const CLOCKS: [&str; 5] = ["iTime", "iTimeDelta", "iFrame", "iDate", "iChannelTime"];
@@ -139,6 +139,21 @@ impl Live {
             self.parameters.check(&table.join(name).to_string(), name, value)
         })?;
         error.map_or(Ok(()), Err)
+    }
+
+    /// Fails if `change` has a value for this scene that does not suit it.
+    pub fn check(&self, change: &Change) -> Result<()> {
+        let (table, owner) = (self.key(), format!("a parameter of {}", self.source.name));
+        for (key, given) in change.settings() {
+            if let (Some([name]), Some(value)) = (key.0.strip_prefix(&table.0[..]), given.value()) {
+                ensure!(
+                    self.parameters.has(name),
+                    unknown_name(name, &owner, self.parameters.names())
+                );
+                self.parameters.check(&key.to_string(), name, value)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn moves_by_itself(&self) -> bool {
