@@ -98,7 +98,7 @@ pub enum Detail {
     /// For a GPU.
     High,
     /// With waves smoothed less, one read of the scene for each pixel, and coarser caustics. A look
-    /// with caustics is also drawn at two thirds to half of the size.
+    /// with caustics or a memory is also drawn at two thirds to half of the size.
     Low,
 }
 

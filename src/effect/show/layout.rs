@@ -12,7 +12,7 @@ use crate::shader::PassName;
 /// With more pixels than this to a texel of the shape, bilinear slopes show facets.
 const MOST_PIXELS_PER_TEXEL: u32 = 4;
 const MOST_REFINEMENT: u32 = 8;
-/// At low detail, a look with caustics is drawn with so many pixels along the short side, but half at least.
+/// At low detail, a heavy look is drawn with so many pixels along the short side, but half at least.
 const LOW_SHORT_SIDE: RangeInclusive<u32> = 360..=540;
 /// Light comes in from this far beyond the border, as a length.
 const LIGHT_MARGIN: f32 = 0.085;
@@ -32,9 +32,10 @@ pub struct Layout {
 }
 
 /// The size at which `look` is drawn for a `target`. Stretching costs about as much as a simple look,
-/// so at low detail only one with caustics is drawn smaller.
+/// so at low detail only one with caustics or a memory is drawn smaller.
 pub fn drawn_size(look: &Material, detail: Detail, target: Size) -> Size {
-    let is_heavy = look.pass_uses(PassName::Show, "caustic_light") && !look.passes.may_discard;
+    let reads = |name| look.pass_uses(PassName::Show, name);
+    let is_heavy = (reads("caustic_light") || reads("oilwave_memory")) && !look.passes.may_discard;
     let short = target[0].min(target[1]);
     let reduced =
         (2 * short / 3).clamp(*LOW_SHORT_SIDE.start(), *LOW_SHORT_SIDE.end()).max(short / 2);
