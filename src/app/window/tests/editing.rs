@@ -78,5 +78,5 @@ fn the_panel_names_the_renderer() {
     }
     let renderer = fixture.context.gl().renderer();
     let line = texts.iter().find(|text| text.ends_with(&renderer)).unwrap();
-    assert!(line.starts_with("No GPU") || !renderer.contains("pipe"), "{line}");
+    assert!(line.starts_with("High detail. No GPU") || !renderer.contains("pipe"), "{line}");
 }
