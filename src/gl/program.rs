@@ -221,9 +221,6 @@ impl ProgramCache {
     ) -> Result<Rc<Program>, Error> {
         /// Enough for every pass of several algorithms, looks and kinds of source.
         const CAPACITY: usize = 256;
-        // So a macro that changes compiles only the passes that have it.
-        let defines =
-            &Vec::from_iter(defines.iter().filter(|(name, _)| pass.mentions(name)).cloned());
         let text = Rc::new([&pass.vertex, &pass.fragment].map(|stage| stage.text(defines)));
         let program = match self.programs.iter().position(|(known, _)| *known == text) {
             Some(index) => self.programs.remove(index).1,

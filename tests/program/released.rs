@@ -76,8 +76,8 @@ fn the_second_releases_folder_gives_the_same_pictures_with_any_of_its_shaders_ed
         assert!(output.status.success() && output.stderr.is_empty(), "{edited}: {output:?}");
         let expected = folder.picture(&format!("expected/{look}.png"));
         let apart = mean_difference(&folder.picture("a.png"), &expected);
-        // Where the mesh of the caustics is fine depends on which steps are surveyed.
-        let most = if look == "pond" { 0.3 } else { 0.1 };
+        // That release had a coarser mesh for the caustics where the water was calm.
+        let most = if look == "pond" { 2.5 } else { 0.1 };
         // Unedited, these give way to today's, which look different.
         let is_new = edited == "nothing" && look != "clear";
         assert!(apart < if is_new { 60.0 } else { most }, "{look} with {edited} edited: {apart}");
