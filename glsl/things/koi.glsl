@@ -90,8 +90,10 @@ void move(inout Thing it) {
 
     // It turns along a shore before it gets there, and slows down if it is heading for one.
     vec2 shore = to_shore(it.position), from_shore = -unit(shore);
+    // In a corner it heeds the other side too, or it would turn from one to the other for ever.
+    from_shore = unit(from_shore - 0.9 * unit(to_shore(it.position + 0.25 * it.size * from_shore * per_length)));
     float closeness = nearness(shore, (0.95 + 0.9 * fright) * it.size), heading_in = max(-dot(ahead, from_shore), 0.0);
-    wish += length(wish) * closeness * (2.5 * from_shore + 2.0 * heading_in * side * sign(dot(side, from_shore) + 1e-3));
+    wish += length(wish) * closeness * (2.5 * from_shore + 2.0 * heading_in * side * sign(dot(side, from_shore) + 0.4 * bend + 1e-3));
 
     // Its body bends first, and the bend turns it.
     float off_course = atan(dot(wish, side), dot(wish, ahead) + 1e-6);

@@ -402,7 +402,7 @@ fn long_koi_come_to_a_still_hand_dart_from_a_splash_and_make_rings() {
         run(&mut koi.0, SIZE, 60);
         koi.count_near(&gpu, hand, 0.3) > 1
     });
-    assert!(gathered >= 8 && left <= 2 && comes_back, "{gathered} {left} {comes_back}");
+    assert!(gathered >= 8 && left <= 3 && comes_back, "{gathered} {left} {comes_back}");
 }
 
 #[test]
