@@ -5,7 +5,7 @@ use oilwave::{Detail, Settings, View, glow};
 use crate::gpu::*;
 
 #[test]
-fn low_detail_shows_nearly_the_same_picture_of_exactly_the_same_water() {
+fn long_low_detail_shows_nearly_the_same_picture_of_exactly_the_same_water() {
     let (gpu, size) = (Gpu::new(), [480, 480]);
     let scene = gpu.ramp(size);
     for (look, things) in [("clear", None), ("pond", Some("koi")), ("ink", None)] {

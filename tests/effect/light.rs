@@ -140,7 +140,7 @@ fn wind_is_the_same_at_any_frame_rate_never_jumps_and_repeats_when_asked() {
 }
 
 #[test]
-fn a_wind_that_turns_and_grows_makes_no_wave_jump_or_race() {
+fn long_a_wind_that_turns_and_grows_makes_no_wave_jump_or_race() {
     let (gpu, size) = (Gpu::new(), [192, 48]);
     let mut effect =
         with_look(&gpu, "pond", 48, &[("caustics", 0.0), ("foam", 0.0), ("glints", 0.0)]);
