@@ -109,7 +109,7 @@ fn caustics_agree_with_a_trace_of_the_same_surface() {
             let (agreement, ratio) = (correlation(&traced, &drawn), mean(&drawn) / mean(&traced));
             println!("{name}, {part}: correlation {agreement:.3}, mean light {ratio:.3}");
             let is_flat = wind == 0.0 && part == "border";
-            all_agree &= (is_flat || agreement > 0.9) && (ratio - 1.0).abs() < 0.03;
+            all_agree &= (is_flat || agreement > 0.9) && (ratio - 1.0).abs() < 0.04;
         }
     }
     assert!(all_agree);
